@@ -24,12 +24,12 @@ def test_every_kind_of_array_gives_the_same_answer(cube):
     weights = np.arange(23)[:, None, None]
 
     def weigh(block, rows):
-        return block * weights[rows]
+        return [block * weights[rows]]
 
     total, count = blocks.reduce_blocks(lambda b, _: (b.sum(0), len(b)), cube, block_cells=30)
     assert_array_equal(total, CUBE.sum(0))
     assert count == 23
-    assert_array_equal(blocks.stack_blocks(weigh, cube, block_cells=30), CUBE * weights)
+    assert_array_equal(np.vstack(blocks.reduce_blocks(weigh, cube, block_cells=30)), CUBE * weights)
     assert blocks.is_out_of_core(cube[2:]) == (cube is not CUBE)
 
 

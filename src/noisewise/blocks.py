@@ -55,24 +55,29 @@ class Rows:
 
     def sum(self, function: Callable[[np.ndarray], Any], description: str) -> Any:
         """Add up what `function` gives for each block."""
-        return self._run(reduce_blocks, function, description, max(1024, 4 * self.array.shape[1]))
+        return self._add_up(function, description, least_rows=max(1024, 4 * self.array.shape[1]))
 
     def stack(self, function: Callable[[np.ndarray], Any], description: str) -> Any:
-        """Join what `function` gives for each block."""
-        return self._run(stack_blocks, function, description, 32)
+        """Join what `function` gives for each block: an array, or a tuple of arrays."""
+        results = self._add_up(lambda block: [function(block)], description, least_rows=32)
+        if len(results) == 1:
+            return results[0]
+        if isinstance(results[0], tuple):
+            return tuple(np.concatenate(parts) for parts in zip(*results, strict=True))
+        return np.concatenate(results)
 
     def load(self) -> np.ndarray:
         ready = self.prepare is np.asarray and self.in_memory
         return self.array if ready else self.stack(np.asarray, "Loading")
 
-    def _run(self, over: Callable, function: Callable, description: str, least_rows: int) -> Any:
+    def _add_up(self, function: Callable, description: str, least_rows: int) -> Any:
         array, prepare = self.array, self.prepare
         if type(array) is np.ndarray and array.size <= CACHE_CELLS:
             return function(prepare(array))
         # Blocks stay in the processor's cache or, if they are fetched, repay the trip.
         least = CACHE_CELLS if self.in_memory else BLOCK_CELLS // (1 if is_dask(array) else 8)
         cells = max(least, min(least_rows * array.shape[1], BLOCK_CELLS))
-        return over(lambda block, _: function(prepare(block)), array, description, cells)
+        return reduce_blocks(lambda block, _: function(prepare(block)), array, description, cells)
 
 
 def is_dask(array: Any) -> bool:
@@ -113,33 +118,11 @@ def reduce_blocks(
     description: str = "Reading",
     block_cells: int = BLOCK_CELLS,
 ) -> Any:
-    """Add up the blocks' results."""
-    if not is_dask(array):
-        return reduce(add, _results(function, array, description, block_cells))
-    from dask import delayed
-
-    tasks = _tasks(function, array, block_cells)
-    while len(tasks) > 1:  # a tree, so that few results are held at once
-        tasks = [delayed(reduce)(add, tasks[i : i + 4]) for i in range(0, len(tasks), 4)]
-    return _compute(tasks, description)[0]
-
-
-def stack_blocks(
-    function: BlockFunction,
-    array: Any,
-    description: str = "Reading",
-    block_cells: int = BLOCK_CELLS,
-) -> Any:
-    """Join the blocks' results, each an array or a tuple of arrays, along the first axis."""
+    """Add up the blocks' results. Lists join when they are added, in the order of the rows."""
+    slices = row_slices(array.shape, block_cells)
     if is_dask(array):
-        results = _compute(_tasks(function, array, block_cells), description)
-    else:
-        results = list(_results(function, array, description, block_cells))
-    if len(results) == 1:
-        return results[0]
-    if isinstance(results[0], tuple):
-        return tuple(np.concatenate(parts) for parts in zip(*results, strict=True))
-    return np.concatenate(results)
+        return _reduce_with_dask(function, array, description, slices)
+    return reduce(add, _results(function, array, description, slices))
 
 
 def release(array: Any) -> None:
@@ -203,27 +186,22 @@ def _memory_map(array: Any) -> Any:
     return None
 
 
-def _results(function: BlockFunction, array: Any, description: str, cells: int) -> Iterator[Any]:
-    for rows in progress(row_slices(array.shape, cells), description):
+def _results(function: BlockFunction, array: Any, description: str, slices: list) -> Iterator[Any]:
+    for rows in progress(slices, description):
         yield function(np.asarray(array[rows]), rows)
         release(array)
 
 
-def _tasks(function: BlockFunction, array: Any, cells: int) -> list[Any]:
+def _reduce_with_dask(function: BlockFunction, array: Any, description: str, slices: list) -> Any:
     from dask import delayed
-
-    slices = row_slices(array.shape, cells)
-    heights = tuple(rows.stop - rows.start for rows in slices)
-    blocks = array.rechunk((heights, *array.shape[1:])).to_delayed().ravel()
-    call = delayed(function, pure=False, traverse=False)
-    return list(map(call, blocks, slices))
-
-
-def _compute(tasks: list[Any], description: str) -> list[Any]:
-    from dask import compute
     from tqdm.dask import TqdmCallback
 
+    heights = tuple(rows.stop - rows.start for rows in slices)
+    blocks = array.rechunk((heights, *array.shape[1:])).to_delayed().ravel()
+    tasks = list(map(delayed(function, pure=False, traverse=False), blocks, slices))
+    while len(tasks) > 1:  # a tree, so that few results are held at once
+        tasks = [delayed(reduce)(add, tasks[i : i + 4]) for i in range(0, len(tasks), 4)]
     # The callback follows Dask's local schedulers; a cluster shows progress on its dashboard.
     bar = partial(tqdm, desc=description, leave=False, disable=_logged())
     with TqdmCallback(tqdm_class=bar, delay=SECONDS_BEFORE_PROGRESS):
-        return list(compute(*tasks))
+        return tasks[0].compute()

@@ -20,7 +20,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from noisewise.blocks import is_out_of_core, stack_blocks
+from noisewise.blocks import is_out_of_core, reduce_blocks
 
 #: Relative differences this small are what arithmetic, or a 15-digit export, does to a float64.
 ROUNDING = 64 * float(np.finfo(np.float64).eps)
@@ -130,27 +130,23 @@ def read_rows(X: Any, columns: pd.Index, owner: str = "PCA", flat: bool = True) 
     commas = [cell for cell, text in table.unread.items() if _WITH_A_COMMA.fullmatch(text)]
     if len(commas) > max(1, len(data) / 2):  # not the odd bad cell, but a file that was misread
         raise _not_a_number(table, commas[0])
-    if not is_out_of_core(table.values) and len(cells := _infinite_cells(table.values)):
-        table.unread.update({(row, k): str(table.values[row, k]) for row, k in cells.tolist()})
-        table = table._replace(values=np.where(np.isinf(table.values), np.nan, table.values))
+    if not is_out_of_core(table.values) and (infinite := np.isinf(table.values)).any():
+        for row, column in np.argwhere(infinite).tolist():
+            table.unread[row, column] = str(table.values[row, column])
+        table = table._replace(values=np.where(infinite, np.nan, table.values))
     _report(table)
     return table
 
 
 def refuse_infinities(table: Table) -> None:
-    def find(block: np.ndarray, rows: slice) -> np.ndarray:
-        return _infinite_cells(block)[:1] + np.array([rows.start, 0])
+    def first(block: np.ndarray, rows: slice) -> list[tuple[int, int]]:
+        return [(rows.start + row, column) for row, column in np.argwhere(np.isinf(block))[:1]]
 
-    for row, column in stack_blocks(find, table.values):
+    for row, column in reduce_blocks(first, table.values):
         raise ValueError(
             f"{_place(table, row, column)}: the value is infinite, perhaps from a division by "
             "zero. Correct it, or make it a gap with X.replace([np.inf, -np.inf], np.nan)."
         )
-
-
-def _infinite_cells(values: np.ndarray) -> np.ndarray:
-    infinite = np.isinf(values)
-    return np.argwhere(infinite) if infinite.any() else np.empty((0, 2), int)
 
 
 def _as_frame_or_array(X: Any) -> Any:

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 from scipy import special
 
-from noisewise.blocks import Rows, stack_blocks
+from noisewise.blocks import Rows, reduce_blocks
 from noisewise.tables import Table, name_some, warn
 
 #: The median absolute deviation of Gaussian data, in standard deviations.
@@ -86,11 +86,11 @@ def set_aside(
     rows = rows.then(partial(_without_wild, *bounds))
     clean = rows.prepare
 
-    def find(block: np.ndarray, at: slice) -> np.ndarray:
+    def find(block: np.ndarray, at: slice) -> list[np.ndarray]:
         row, column = np.nonzero(np.isnan(clean(block)) & ~np.isnan(block))
-        return np.column_stack([at.start + row, column, block[row, column]])
+        return [np.column_stack([at.start + row, column, block[row, column]])]
 
-    cells = stack_blocks(find, table.values, "Screening")
+    cells = np.vstack(reduce_blocks(find, table.values, "Screening"))
     places, columns = cells[:, :2].T.astype(int)
     warn(
         f"{len(cells):,} wild cell(s) would blind the model, so they were set aside as gaps: "
