@@ -128,6 +128,11 @@ def test_in_new_rows_such_a_cell_is_a_gap_that_is_remembered(cell):
     assert np.argwhere(np.isnan(table.values)).tolist() == [[1, 1], [2, 2]]
 
 
+def test_a_cell_that_holds_a_list_is_refused_by_its_place():
+    with pytest.raises(TypeError, match="Column 'pH', row 'y': the cell is a list"):
+        read_rows(with_cell([7.0, 7.1]), NAMES)
+
+
 def test_a_status_with_a_code_in_it_is_a_gap_in_the_reference_too():
     with pytest.warns(DataWarning, match="No Good Data"):
         assert np.isnan(read_reference(with_cell("[-11059] No Good Data")).values[2, 2])
@@ -253,6 +258,17 @@ def test_rounding_follows_each_column_storage():
     rounding = read_reference(frame().astype({"level": "float32", "pH": "Float32"})).rounding
     assert rounding[0] < 1e-13
     assert rounding[1] == rounding[2] == 2**-23
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int16"])
+def test_a_mask_makes_gaps_in_large_arrays_too(dtype, tmp_path):
+    np.save(tmp_path / "x.npy", np.nan_to_num(VALUES).astype(dtype))
+    masked = np.ma.array(np.load(tmp_path / "x.npy", "r"), mask=np.isnan(VALUES))
+    lazy = da.ma.masked_equal(da.from_array(np.load(tmp_path / "x.npy"), 2), 0)
+    assert isinstance(read_reference(lazy).values, da.Array)
+    for data in masked, lazy:
+        assert_array_equal(read_rows(data, NAMES).load(), VALUES)
+        assert MCUVScaler().fit(data).center_[1] == pytest.approx(70 / 3)
 
 
 @pytest.mark.parametrize("kind", ["memory map", "dask"])

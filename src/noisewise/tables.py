@@ -6,12 +6,10 @@ shown. Both take NumPy, pandas, polars or plain lists, and neither changes the c
 
 import datetime
 import inspect
-import math
 import re
-import reprlib
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from numbers import Complex, Real
 from typing import Any, NamedTuple
@@ -20,17 +18,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from noisewise.blocks import is_out_of_core, reduce_blocks
+from noisewise.blocks import is_dask, is_out_of_core, reduce_blocks
 
 #: Relative differences this small are what arithmetic, or a 15-digit export, does to a float64.
 ROUNDING = 64 * float(np.finfo(np.float64).eps)
 
-_NUMERIC_KINDS = "fiub"
+_NUMERIC = "fiub"  # the kinds of dtype: float, signed, unsigned and Boolean
 _WITH_A_COMMA = re.compile(r"-?[\d.]*,[\d.,]+")
 _TIMES = datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64, pd.Period
-
-#: The text of each cell that holds no reading, by its row and column position.
-Unread = dict[tuple[int, int], str]
 
 
 class DataWarning(UserWarning):
@@ -55,9 +50,15 @@ def warn(message: str) -> None:
     warnings.warn(message, DataWarning, stacklevel=level)
 
 
-def name_some(labels: Iterable[Any], most: int = 10) -> str:
+def _show(label: Any) -> str:
+    if isinstance(label, str):
+        return repr(str(label) if len(label) <= 80 else label[:77] + "...")
+    return str(label).removesuffix(" 00:00:00")
+
+
+def name_some(labels: Iterable[Any], most: int = 10, show: Callable[[Any], str] = _show) -> str:
     """List labels for a message, without filling the screen."""
-    names = [_show(label) for label in labels]
+    names = [show(label) for label in labels]
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
@@ -69,7 +70,7 @@ class Table(NamedTuple):
     columns: pd.Index
     labelled: bool
     rounding: Any  # relative differences up to this, in each column, may come from storage alone
-    unread: Unread
+    unread: dict[tuple[int, int], str]  # the text of each cell with no reading, by its position
 
     def load(self) -> np.ndarray:
         return np.asarray(self.values, np.float64)
@@ -82,17 +83,18 @@ def read_reference(X: Any) -> Table:
     leaving such cells out would bias everything that is learnt.
     """
     data = _as_frame_or_array(X)
-    if data.ndim != 2:
-        raise _shape_error(data)
+    _check_two_axes(data)
     if len(data) < 2:
         raise ValueError(f"The reference has {len(data)} sample(s); it needs at least two rows.")
-    table = _read(data)
+    columns = data.columns if isinstance(data, pd.DataFrame) else pd.RangeIndex(data.shape[1])
+    _check_unique(columns)
+    table = _read(data, columns)
     for cell, text in table.unread.items():
         if re.match(r"[<>≤≥]?=?\s*[-+]?[.,]?\d", text):
             raise _not_a_number(table, cell)
     for column in sorted({column for _, column in table.unread}):
         if np.isnan(table.values[:, column]).all():
-            name = _show(table.columns[column])
+            name = _show(columns[column])
             text = next(text for (_, k), text in table.unread.items() if k == column)
             raise ValueError(
                 f"Column {name} is empty: no row has a number, only text such as {_show(text)}. "
@@ -112,13 +114,12 @@ def read_rows(X: Any, columns: pd.Index, owner: str = "PCA", flat: bool = True) 
     A cell that holds no finite number is a gap, so that it affects its own row alone.
     """
     data = _as_frame_or_array(X)
-    if data.ndim == 1 and isinstance(data, pd.Series):
+    if isinstance(data, pd.Series):
         label = 0 if data.name is None else data.name
         data = pd.DataFrame(data.to_numpy()[None], [label], data.index, copy=False)
     elif data.ndim == 1 and flat:
         data = data[None]
-    if data.ndim != 2:
-        raise _shape_error(data)
+    _check_two_axes(data)
     if isinstance(data, pd.DataFrame) and not data.columns.equals(columns):
         data = _match_columns(data, columns)
     if data.shape[1] != len(columns):
@@ -151,55 +152,47 @@ def refuse_infinities(table: Table) -> None:
 
 def _as_frame_or_array(X: Any) -> Any:
     """Bring every kind of container down to pandas or an array, without reading the cells."""
-    if isinstance(X, pd.DataFrame | pd.Series) or type(X) is np.ndarray:
-        return pd.DataFrame(X) if isinstance(X, np.ndarray) and X.dtype.names else X
+    if isinstance(X, np.ma.MaskedArray):
+        cells = X.data if X.dtype.kind in _NUMERIC else X.data.astype(object)
+        return np.where(X.mask, np.nan, cells)
+    if is_dask(X) and isinstance(X._meta, np.ma.MaskedArray):
+        X = X.map_blocks(_as_frame_or_array)
+    if isinstance(X, pd.DataFrame | pd.Series) or (is_out_of_core(X) and X.dtype.kind in _NUMERIC):
+        return X
     if sparse.issparse(X):
         raise TypeError("Sparse input is not supported, as centring fills it in. Use X.toarray().")
-    if is_out_of_core(X) and X.dtype.kind in _NUMERIC_KINDS:
-        return X
-    if _library(X) == "polars" and hasattr(X, "get_columns"):
-        # Column by column, because polars' own to_pandas needs pyarrow.
+    if hasattr(type(X), "get_columns"):  # polars, whose own to_pandas needs pyarrow
         return pd.DataFrame({column.name: column.to_numpy() for column in X.get_columns()})
-    if isinstance(X, np.ma.MaskedArray):
-        return np.where(X.mask, np.nan, X.data if X.dtype.kind in "fiub" else X.data.astype(object))
     if isinstance(X, Mapping):
         return pd.DataFrame(X) if any(np.ndim(value) for value in X.values()) else pd.Series(X)
-    if isinstance(X, list | tuple):
-        return _from_list(X)
+    if isinstance(X, list | tuple) and X and all(isinstance(row, Mapping | pd.Series) for row in X):
+        return pd.DataFrame(list(X))
     if hasattr(type(X), "columns"):  # as an array it would lose its names, and match by position
         raise TypeError(
             f"Expected a pandas or polars DataFrame, but got a {type(X).__name__} from "
-            f"{_library(X)}. Convert it first, with .collect(), .compute() or .to_pandas()."
+            f"{type(X).__module__}. Convert it first, with .collect(), .compute() or .to_pandas()."
         )
-    return _as_frame_or_array(np.asarray(X))
-
-
-def _from_list(rows: list | tuple) -> Any:
-    if rows and all(isinstance(row, Mapping | pd.Series) for row in rows):
-        return pd.DataFrame(list(rows))
     try:
-        array = np.asarray(rows)
+        array = np.asarray(X)
     except ValueError as error:
         raise ValueError("The rows differ in length. Put None where a value is missing.") from error
-    # NumPy turns every cell into text if one of them is text.
-    return np.asarray(rows, dtype=object) if array.dtype.kind in "US" else array
+    if array.dtype.kind in "US":  # NumPy turns every cell into text if one of them is text.
+        return np.asarray(X, dtype=object)
+    return pd.DataFrame(array) if array.dtype.names else array
 
 
-def _library(X: Any) -> str:
-    return type(X).__module__.partition(".")[0]
-
-
-def _shape_error(data: Any) -> ValueError:
+def _check_two_axes(data: Any) -> None:
     if data.ndim == 0:
-        return ValueError(
+        raise ValueError(
             f"Expected a table, but got a {type(data.item()).__name__}. Load the data into a "
             "DataFrame or an array first."
         )
-    return ValueError(
-        f"Expected a table of rows and columns, but the shape is {data.shape}. Reshape your data: "
-        "one row is X.reshape(1, -1), one variable is X.reshape(-1, 1), and an image cube is "
-        "X.reshape(-1, X.shape[-1])."
-    )
+    if data.ndim != 2:
+        raise ValueError(
+            f"Expected a table of rows and columns, but the shape is {data.shape}. Reshape your "
+            "data: one row is X.reshape(1, -1), one variable is X.reshape(-1, 1), and an image "
+            "cube is X.reshape(-1, X.shape[-1])."
+        )
 
 
 def _match_columns(frame: pd.DataFrame, columns: pd.Index) -> pd.DataFrame:
@@ -211,11 +204,10 @@ def _match_columns(frame: pd.DataFrame, columns: pd.Index) -> pd.DataFrame:
         if all(len(set(names)) == len(names) for names in typed):
             given, wanted = typed
     position = {name: place for place, name in enumerate(given)}
-    missing = columns[[name not in position for name in wanted]]
+    places = np.array([position.pop(name, -1) for name in wanted], int)
+    missing, extra = columns[places < 0], frame.columns[list(position.values())]
     if len(missing) == len(columns) and columns.equals(pd.RangeIndex(len(columns))):
         return frame  # The reference had no names, so only the order can match.
-    known = set(wanted)
-    extra = frame.columns[[name not in known for name in given]]
     if len(missing) or len(extra):
         message = "The columns differ from the reference's."
         if len(missing):
@@ -223,7 +215,7 @@ def _match_columns(frame: pd.DataFrame, columns: pd.Index) -> pd.DataFrame:
         if len(extra):
             message += f" Extra: {name_some(extra)}. Drop or rename them."
         raise ValueError(message)
-    return frame.take([position[name] for name in wanted], axis=1)
+    return frame.take(places, axis=1)
 
 
 def _check_unique(columns: pd.Index) -> None:
@@ -234,21 +226,18 @@ def _check_unique(columns: pd.Index) -> None:
         )
 
 
-def _read(data: Any, columns: pd.Index | None = None) -> Table:
+def _read(data: Any, columns: pd.Index) -> Table:
     if data.shape[1] == 0:
         raise ValueError(
             f"The table has 0 feature(s) (shape={data.shape}) while a minimum of 1 is required."
         )
     labelled = isinstance(data, pd.DataFrame)
-    if columns is None:
-        columns = data.columns if labelled else pd.RangeIndex(data.shape[1])
-        _check_unique(columns)
     rows = data.index if labelled else pd.RangeIndex(data.shape[0])
     dtypes = data.dtypes.tolist() if labelled else [data.dtype]
     distinct = set(dtypes)
     rounding = _rounding(dtypes[0]) if len(distinct) == 1 else np.array([*map(_rounding, dtypes)])
     table = Table(data, rows, columns, labelled, rounding, {})
-    if not all(dtype.kind in _NUMERIC_KINDS for dtype in distinct):
+    if not all(dtype.kind in _NUMERIC for dtype in distinct):
         values = _read_mixed(table)
     elif is_out_of_core(data):
         return table
@@ -273,50 +262,42 @@ def _read_mixed(table: Table) -> np.ndarray:
     values = np.full(data.shape, np.nan, order="F")
     for k in range(data.shape[1]):
         cells = data[:, k] if isinstance(data, np.ndarray) else data.iloc[:, k]
-        if isinstance(cells, pd.Series) and cells.dtype.kind in _NUMERIC_KINDS:
+        if isinstance(cells, pd.Series) and cells.dtype.kind in _NUMERIC:
             values[:, k] = cells.to_numpy(np.float64, na_value=np.nan)
-            continue
-        for row, cell in enumerate(cells.astype(object)):
-            try:
-                reading = _read_cell(cell)
-            except (TypeError, ValueError) as error:
-                raise type(error)(f"{_place(table, row, k)}: {_show(cell)} {error}") from None
-            if isinstance(reading, str):
-                table.unread[row, k] = reading
-            else:
-                values[row, k] = reading
+        else:
+            values[:, k] = [_read_cell(x, table, n, k) for n, x in enumerate(cells.astype(object))]
     return values
 
 
-def _read_cell(cell: object) -> float | str:
-    """The cell's number, NaN if it is blank, or else its text."""
+def _read_cell(cell: object, table: Table, row: int, column: int) -> float:
+    """The cell's number, or NaN. Text that is neither a number nor blank is noted as `unread`."""
     if isinstance(cell, float):
         return cell
     if isinstance(cell, str | bytes):
         text = (cell if isinstance(cell, str) else cell.decode(errors="replace")).strip()
         text = text.replace("\N{MINUS SIGN}", "-").replace("\N{INFINITY}", "inf")
         try:
-            # Python reads 1_2 as twelve; in a table it is a label.
-            return text if "_" in text else float(text or "nan")
+            # Python reads 1_2 as twelve; in a table it is a label, so it must not parse.
+            return float(text.replace("_", "?") or "nan")
         except ValueError:
-            return text
+            table.unread[row, column] = text
+            return np.nan
     if cell is None or cell is pd.NA or cell is pd.NaT or cell is np.ma.masked:
-        return math.nan
+        return np.nan
     if isinstance(cell, _TIMES):
         raise ValueError(
-            "is a date or a time, not a measurement. Make that column the index "
-            "(X.set_index(name)) or drop it."
+            f"{_place(table, row, column)}: {_show(cell)} is a date or a time, not a measurement. "
+            "Make that column the index (X.set_index(name)) or drop it."
         )
     if isinstance(cell, Real | Decimal | np.bool_):
         try:
             return float(cell)
         except OverflowError:
-            return math.inf
+            return np.inf
+    this = f"{_place(table, row, column)}: the cell is a {type(cell).__name__}"
     if isinstance(cell, Complex):
-        raise ValueError("is complex. Complex data not supported: take the real part or modulus.")
-    raise TypeError(
-        f"is a {type(cell).__name__}. Each cell of the argument must be a string or a real number."
-    )
+        raise ValueError(f"{this}. Complex data not supported: take the real part or modulus.")
+    raise TypeError(f"{this}. Each cell of the argument must be a string or a real number.")
 
 
 def _not_a_number(table: Table, cell: tuple[int, int]) -> ValueError:
@@ -333,27 +314,17 @@ def _not_a_number(table: Table, cell: tuple[int, int]) -> ValueError:
     )
 
 
-def _report(table: Table, most: int = 100) -> None:
+def _report(table: Table) -> None:
     if not table.unread:
         return
-    counts = Counter(column for _, column in table.unread)
-    tally = ", ".join(f"{_show(table.columns[k])}: {n}" for k, n in counts.most_common(most))
-    if len(counts) > most:
-        tally += f" and {len(counts) - most} more columns"
+    counts = Counter(column for _, column in table.unread).most_common()
+    tally = name_some((f"{_show(table.columns[k])}: {n}" for k, n in counts), 100, show=str)
     texts = name_some(dict.fromkeys(table.unread.values()), 5)
     warn(
-        f"{counts.total()} cell(s) hold text with no number in it to use ({texts}) and count as "
+        f"{len(table.unread)} cell(s) hold text with no number in it to use ({texts}) and count as "
         f"gaps. By column: {tally}."
     )
 
 
 def _place(table: Table, row: int, column: int) -> str:
     return f"Column {_show(table.columns[column])}, row {_show(table.rows[row])}"
-
-
-def _show(label: Any) -> str:
-    if isinstance(label, str):
-        return repr(str(label) if len(label) <= 80 else label[:77] + "...")
-    if isinstance(label, list | dict | set):
-        return reprlib.repr(label)
-    return str(label).removesuffix(" 00:00:00")
