@@ -1,16 +1,30 @@
-"""Mean-centring and scaling to unit variance, so that no variable wins by its units alone."""
+"""Mean-centring and scaling to unit variance, so that no variable wins by its units alone.
+
+The scaling is learnt without the reference's wild cells: stand-ins, and rows of a shutdown. One
+−9999 can make a tag's standard deviation a thousand times too large. Every real move of that tag is
+then too small to see.
+"""
 
 from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from scipy import special
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from noisewise import wild
-from noisewise.blocks import Rows
-from noisewise.tables import Table, name_some, read_reference, read_rows, refuse_infinities
+from noisewise.blocks import Rows, reduce_blocks
+from noisewise.tables import Table, name_some, read_reference, read_rows, refuse_infinities, warn
+
+#: The median absolute deviation of Gaussian data, in standard deviations.
+MAD_PER_SD = float(special.ndtri(0.75))
+
+# The rules of `tame_range`.
+JUMP = 7  # about twenty standard deviations, for a Gaussian tag
+JUMP_IF_COARSE = 50
+FEWEST_VALUES = 10
+NINES = [-999.0, -9999.0, -99999.0, -999999.0]
 
 # A constant has moved once it is this many rounding errors from its value in the reference.
 _ROUNDING_ERRORS = 4
@@ -61,7 +75,7 @@ def learn_scaling(table: Table) -> Learnt:
     """Find each column's mean and standard deviation, skipping gaps and wild cells."""
     rows = Rows(table.values, partial(np.asarray, dtype=float))
     _, _, sd_as_given, reach = given = _moments(rows, table)
-    rows, set_aside = wild.set_aside(rows, table, sd_as_given, reach)
+    rows, set_aside = _set_aside(rows, table, sd_as_given, reach)
     counts, mean, sd, reach = _moments(rows, table) if len(set_aside) else given
     size = np.abs(mean)
     tolerance = _ROUNDING_ERRORS * table.rounding * size
@@ -77,7 +91,7 @@ def _moments(rows: Rows, table: Table) -> tuple[np.ndarray, ...]:
     # Sums are taken about one of the column's own values, so that an offset costs no digits.
     origin = np.fmax.reduce(rows[:4].load())
     if np.isnan(origin).any():
-        origin = np.fmax.reduce(rows.stack(lambda block: np.fmax.reduce(block)[None], "Scaling"))
+        origin = _furthest(np.fmax, rows)
     extreme = (np.abs(origin) > 1e60) | ((np.abs(origin) < 1e-60) & (origin != 0))
     unit = np.where(extreme, np.abs(origin), 1.0)  # so that no square overflows or vanishes
 
@@ -103,6 +117,11 @@ def _moments(rows: Rows, table: Table) -> tuple[np.ndarray, ...]:
         return counts, origin + unit * total / counts, unit * np.sqrt(variance), unit * reach
 
 
+def _furthest(pick: np.ufunc, rows: Rows) -> np.ndarray:
+    """Each column's `np.fmin` or `np.fmax`, which is NaN if it has no value."""
+    return pick.reduce(rows.stack(partial(pick.reduce, initial=np.nan, keepdims=True), "Screening"))
+
+
 def _refuse_empty_columns(counts: np.ndarray, columns: pd.Index) -> None:
     """Refuse reference columns whose `counts` of observed cells are too few to give a spread."""
     if counts.min() == 0:
@@ -116,6 +135,127 @@ def _refuse_empty_columns(counts: np.ndarray, columns: pd.Index) -> None:
             f"Column {name_some(columns[counts == 1])} has a value in only one row of the "
             "reference, so its spread is unknown. Drop it, or choose rows in which it was measured."
         )
+
+
+def tame_range(values: np.ndarray) -> tuple[float, float]:
+    """The lowest and highest of one tag's values that are not wild.
+
+    Sort the values by their distance from the median. Those beyond the first place where the
+    distance jumps sevenfold are wild, provided that they
+
+    - are a few spikes, up to a tenth of the values if they read near zero, or one repeated
+      number other than zero (anything more is taken for a second way of running the plant);
+    - make the standard deviation at least half as large again; and
+    - are more than the tag's own skew explains.
+
+    The usual stand-ins for "no reading", such as −9999 and 3.4e38, need only be that far away.
+    """
+    values = values[~np.isnan(values)]
+    known = np.isin(values, NINES) | (np.abs(values) > 1e30)
+    if known.any() and len(rest := values[~known]) > 1:
+        low, high = np.clip(tame_range(rest), rest.min(), rest.max())
+        if np.abs(values[known] - np.median(rest)).min() > JUMP * (high - low) / 2:
+            return low, high
+    n, median = len(values), np.median(values)
+    ordered = values[np.argsort(np.abs(values - median))]
+    distances = np.abs(ordered - median)
+    # Few or mostly equal values say little about how far the next one may lie.
+    jump = JUMP if n >= 2 * FEWEST_VALUES and ordered[n // 2] != median else JUMP_IF_COARSE
+    jumps = 1 + np.flatnonzero((distances[1:] / jump > distances[:-1]) & (distances[:-1] > 0))
+    for start in jumps[jumps > max(n / 2, FEWEST_VALUES - 2)]:
+        tame, far = ordered[:start], ordered[start:]
+        most = n / 10 if np.abs(far).max() < abs(median) / 2 else min(n / 10, max(3, n / 50))
+        few = len(far) <= most or (far[0] != 0 and (far == far[0]).all())
+        harmful = (values / distances[-1]).std() > 1.5 * (tame / distances[-1]).std()
+        if few and harmful and _beyond_skew(far[0] - median, tame - median):
+            return tame.min(), tame.max()
+    return -np.inf, np.inf
+
+
+def _beyond_skew(far: float, tame: np.ndarray) -> bool:
+    """Whether `far` is six standard deviations out on a logarithmic scale. All are centred.
+
+    The logarithm is that of the distance from the other end of the tame values.
+    """
+    end, quartile = np.quantile(np.sign(far) * tame, [0, 0.75])
+    return end >= 0 or np.log(abs(far) - end) - np.log(-end) > 9 * np.log1p(max(quartile, 0) / -end)
+
+
+def _set_aside(
+    rows: Rows, table: Table, sd: np.ndarray, reach: np.ndarray
+) -> tuple[Rows, np.ndarray]:
+    """Make gaps of the wild cells, and list the row, column and value of each, with a warning.
+
+    `sd` and `reach` are each column's standard deviation and, to within half, its range.
+    """
+    given, varies = rows, reach > 0
+    if stopped := _has_shutdown(rows, varies):
+        rows = rows.then(lambda x: np.where(_mostly_zero(x, varies)[:, None], np.nan, x))
+    bounds = np.tile([[-np.inf], [np.inf]], len(sd))
+    suspect = _worth_a_look(rows, sd, reach)
+    for start in range(0, len(suspect), step := max(1, 2**24 // len(rows))):
+        group = suspect[start : start + step]
+        values = rows.stack(partial(np.take, indices=group, axis=1), "Screening")
+        bounds[:, group] = np.transpose([tame_range(column) for column in values.T])
+    if not stopped and not np.isfinite(bounds).any():
+        return given, np.empty((0, 3))
+    rows = rows.then(partial(_without_wild, *bounds))
+    clean = rows.prepare
+
+    def find(block: np.ndarray, at: slice) -> list[np.ndarray]:
+        row, column = np.nonzero(np.isnan(clean(block)) & ~np.isnan(block))
+        return [np.column_stack([at.start + row, column, block[row, column]])]
+
+    cells = np.vstack(reduce_blocks(find, table.values, "Screening"))
+    places, columns = cells[:, :2].T.astype(int)
+    warn(
+        f"{len(cells):,} wild cell(s) would blind the model, so they were set aside as gaps: "
+        f"{name_some((float(f'{x:.4g}') for x in np.unique(cells[:, 2])), 3)}, in column "
+        f"{name_some(table.columns[np.unique(columns)], 20)}, row "
+        f"{name_some(table.rows[np.unique(places)], 5)}."
+    )
+    return rows, cells
+
+
+def _without_wild(low: np.ndarray, high: np.ndarray, block: np.ndarray) -> np.ndarray:
+    wild = (block < low) | (block > high)
+    # Many wild cells in one row mean that the plant was not running, so the rest go too.
+    wild[wild.sum(axis=1) >= max(2, len(low) / 5)] = True
+    return np.where(wild, np.nan, block)
+
+
+def _worth_a_look(rows: Rows, sd: np.ndarray, reach: np.ndarray) -> np.ndarray:
+    """The columns that are far wider than a sample of their values, or end in a repeated one."""
+    if len(rows) < FEWEST_VALUES:
+        return np.empty(0, int)
+    sample = np.sort(rows[:: max(1, len(rows) // 200, min(len(rows) // 24, 8))].load(), axis=0)
+    counts = (~np.isnan(sample)).sum(axis=0) if np.isnan(sample[-1]).any() else len(sample)
+    places = (np.array([[0.25], [0.5], [0.75]]) * (counts - 1)).round().astype(int)
+    lower, median, upper = np.take_along_axis(sample, places, axis=0)
+    below, above = median - lower, upper - median
+    narrow = (reach > 10 * (above + below)) & ~(sd < 0.87 * (above + below))
+    lopsided = np.minimum(above, below) * 4 * JUMP < np.maximum(above, below)
+    return np.flatnonzero((narrow | lopsided | np.isnan(median)) & (reach > 0))
+
+
+def _mostly_zero(block: np.ndarray, varies: np.ndarray) -> np.ndarray:
+    return (block == 0) @ varies.astype(np.float32) > varies.sum() / 2
+
+
+def _has_shutdown(rows: Rows, varies: np.ndarray) -> bool:
+    """Whether a minority of the rows read zero on most tags, where no other row comes near it."""
+    probes = np.flatnonzero(varies)[:: 1 + varies.sum() // 6]
+    if len(rows) < FEWEST_VALUES or len(probes) < 2:
+        return False
+    if not rows.sum(lambda block: np.count_nonzero(block[:, probes] == 0), "Screening"):
+        return False
+
+    running = rows.then(lambda block: block[~_mostly_zero(block, varies)])
+    if not len(rows) / 2 < running.sum(len, "Screening") < len(rows):
+        return False
+    low, high = _furthest(np.fmin, running), _furthest(np.fmax, running)
+    apart = (high > low) & (np.maximum(low, -high) > (high - low) / 10)
+    return apart.sum() > varies.sum() / 2
 
 
 class ScaledEstimator(BaseEstimator):
@@ -275,7 +415,7 @@ class MCUVScaler(OneToOneFeatureMixin, TransformerMixin, ScaledEstimator):
         self._scaling, values = learnt.scaling, learnt.rows.load()
         if self.center == "median":
             median = np.nanmedian(values, axis=0)
-            robust = np.nanmedian(np.abs(values - median), axis=0) / wild.MAD_PER_SD
+            robust = np.nanmedian(np.abs(values - median), axis=0) / MAD_PER_SD
             # A valve that is shut more than half the time has a MAD of zero, yet is no constant.
             scale = np.where(robust > table.rounding * np.abs(median), robust, self._scaling.scale)
             self._scaling = self._scaling._replace(center=median, scale=scale)

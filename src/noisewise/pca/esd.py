@@ -18,8 +18,8 @@ from noisewise.eigen import GRAM_RANGE, top_eigenpairs
 from noisewise.pca.decomposition import Plane, Reference, scatter
 from noisewise.pca.limits import residual_traces
 from noisewise.pca.projection import residuals
+from noisewise.scaling import MAD_PER_SD
 from noisewise.tables import read_reference, refuse_infinities
-from noisewise.wild import MAD_PER_SD
 
 FEWEST_VALUES = 5
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from noisewise.blocks import Rows
-from noisewise.wild import MAD_PER_SD
+from noisewise.scaling import MAD_PER_SD
 
 WILD = 8  # robust standard deviations of the fifth root
 CHANCE = 0.005  # how often independent rows may be taken for autocorrelated ones
