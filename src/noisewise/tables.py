@@ -157,7 +157,8 @@ def _as_frame_or_array(X: Any) -> Any:
         return np.where(X.mask, np.nan, cells)
     if is_dask(X) and isinstance(X._meta, np.ma.MaskedArray):
         X = X.map_blocks(_as_frame_or_array)
-    if isinstance(X, pd.DataFrame | pd.Series) or (is_out_of_core(X) and X.dtype.kind in _NUMERIC):
+    is_array = type(X) is np.ndarray or is_out_of_core(X)
+    if (is_array and X.dtype.kind in _NUMERIC) or isinstance(X, pd.DataFrame | pd.Series):
         return X
     if sparse.issparse(X):
         raise TypeError("Sparse input is not supported, as centring fills it in. Use X.toarray().")
@@ -204,10 +205,11 @@ def _match_columns(frame: pd.DataFrame, columns: pd.Index) -> pd.DataFrame:
         if all(len(set(names)) == len(names) for names in typed):
             given, wanted = typed
     position = {name: place for place, name in enumerate(given)}
-    places = np.array([position.pop(name, -1) for name in wanted], int)
-    missing, extra = columns[places < 0], frame.columns[list(position.values())]
+    missing = columns[[name not in position for name in wanted]]
     if len(missing) == len(columns) and columns.equals(pd.RangeIndex(len(columns))):
         return frame  # The reference had no names, so only the order can match.
+    known = set(wanted)
+    extra = frame.columns[[name not in known for name in given]]
     if len(missing) or len(extra):
         message = "The columns differ from the reference's."
         if len(missing):
@@ -215,7 +217,7 @@ def _match_columns(frame: pd.DataFrame, columns: pd.Index) -> pd.DataFrame:
         if len(extra):
             message += f" Extra: {name_some(extra)}. Drop or rename them."
         raise ValueError(message)
-    return frame.take(places, axis=1)
+    return frame.take([position[name] for name in wanted], axis=1)
 
 
 def _check_unique(columns: pd.Index) -> None:
@@ -265,7 +267,8 @@ def _read_mixed(table: Table) -> np.ndarray:
         if isinstance(cells, pd.Series) and cells.dtype.kind in _NUMERIC:
             values[:, k] = cells.to_numpy(np.float64, na_value=np.nan)
         else:
-            values[:, k] = [_read_cell(x, table, n, k) for n, x in enumerate(cells.astype(object))]
+            for row, cell in enumerate(cells.astype(object)):
+                values[row, k] = _read_cell(cell, table, row, k)
     return values
 
 
