@@ -10,16 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage, stats
 
-from noisewise._ranges import (
-    Floats,
-    checked,
-    efficiency,
-    finite,
-    non_negative,
-    positive,
-    probability,
-    whole,
-)
+from noisewise._ranges import Floats, efficiency, finite, non_negative, positive, probability, whole
 
 
 def interval(count: ArrayLike, conf_level: ArrayLike = 0.95) -> tuple[Floats, Floats]:
@@ -110,8 +101,9 @@ def detection_limit(
     >>> detection_limit([0, 1, 100]).round(1)
     array([ 3. ,  6.8, 36.4])
     """
-    # SciPy's Poisson quantile fails for still larger counts.
-    expected = checked("background", background, "from 0 to 1e10", lambda b: (b >= 0) & (b <= 1e10))
+    expected = non_negative("background", background)
+    if (expected > 1e10).any():  # SciPy's Poisson quantile fails for such counts.
+        raise ValueError("background must be at most 1e10. Above that, use Currie's formula")
     threshold = stats.poisson.ppf(probability("conf_level", conf_level), expected)
     return np.maximum(stats.gamma.ppf(probability("power", power), threshold + 1) - expected, 0)
 
@@ -367,7 +359,7 @@ def estimate_gain(frames: ArrayLike, dark: ArrayLike | None = None) -> DetectorN
     (4.0, 12)
     """
     stack = _frames("frames", frames)
-    used = ~_saturated(stack)
+    used = unsaturated = ~_saturated(stack)
     read = None
     if dark is not None:
         dark_stack = _frames("dark", dark)
@@ -384,7 +376,6 @@ def estimate_gain(frames: ArrayLike, dark: ArrayLike | None = None) -> DetectorN
     # A median is a start that spikes cannot move.
     lit = used & (mean > 0) & (variance > 0)
     expected = np.median(variance[lit] / mean[lit]) * mean.clip(min=0) + np.median(variance[lit])
-    unsaturated = used
     noise = np.zeros_like(stack)
     # The dimmest pixels bound the variance that read noise gives to each pixel's mean.
     blur = variance[mean <= np.quantile(mean, 0.05)].mean() / len(stack)

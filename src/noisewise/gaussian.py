@@ -152,9 +152,8 @@ def mahalanobis_distance(points: ArrayLike, centre: ArrayLike, covariance: Array
         root = linalg.cholesky(np.asarray(covariance, dtype=float), lower=True)
     except linalg.LinAlgError:
         raise ValueError("covariance is singular: some direction has no spread") from None
-    offsets = (positions - middle).reshape(-1, middle.size)
-    whitened = linalg.solve_triangular(root, offsets.T, lower=True)
-    return np.linalg.norm(whitened, axis=0).reshape(positions.shape[:-1])[()]
+    whitening = linalg.solve_triangular(root, np.eye(middle.size), lower=True)
+    return np.linalg.norm((positions - middle) @ whitening.T, axis=-1)
 
 
 def _principal_axes(centre: ArrayLike, covariance: ArrayLike) -> tuple[Floats, Floats, Floats]:
