@@ -41,7 +41,7 @@ def draw(correlation):
     ax.set(xlim=(-2.5, 4), ylim=(-2, 3), aspect="equal")
     ax.set(xlabel="measured tag (standard deviations)", ylabel="missing tag")
     return (
-        f"Complete rows with this reading score {truth:.1f} on average. Filling in the mean gives "
+        f"Complete rows like this have a mean score of {truth:.1f}. Filling in the mean gives "
         f"{mean:.1f}, SCP {projected:.1f} and TSR {regressed:.1f}."
     )
 

@@ -15,5 +15,7 @@ for ax, statistic in (spe, result.spe_), (t2, result.hotellings_t2_):
     ax.plot(statistic[days], "o", ms=10, mfc="none", color=style.INK)
     ax.set_ylim(top=1.1 * statistic.max())
 t2.text(days[0], 36, "solids overload   ", ha="right")
-t2.text(days[3], 20, "secondary settler", ha="left")
+pointer = {"arrowstyle": "-", "color": style.GREY, "relpos": (0.05, 0), "shrinkB": 8}
+settler = days[4], result.hotellings_t2_[days[4]]
+t2.annotate("secondary settler", settler, (days[3], 24), arrowprops=pointer)
 spe.label_outer()

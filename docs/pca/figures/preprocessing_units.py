@@ -9,7 +9,7 @@ LABEL = "Flow divided by"
 VALUES = [1, 2, 5, 8, 10, 12, 14, 16, 20, 30, 100, 1000]
 START = 1
 
-raw = readings.loc[reference.index].dropna()
+raw = readings.loc[reference.index]
 
 
 def draw(factor):

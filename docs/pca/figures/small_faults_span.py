@@ -17,7 +17,7 @@ def draw(span):
     ax.axvspan(200, 400, color=style.FAINT, alpha=0.5, lw=0)
     ax.plot(result.hotellings_t2_, color=style.BLUE, lw=1)
     ax.plot(result.hotellings_t2_[alarms], "D", color=style.ORANGE, ms=2.5)
-    ax.axhline(limit, color=style.INK, ls="--", lw=1.1)
+    ax.hlines(limit, 0, 400, color=style.INK, ls="--", lw=1.1)
     ax.text(403, limit, "95%\nlimit", va="center")
     ax.set(xlabel="row", ylabel="smoothed T²", xlim=(0, 440), ylim=(10, 75))
     return (

@@ -17,7 +17,8 @@ _, (left, right) = plt.subplots(1, 2, figsize=(6.4, 3.4))
 left.imshow(first, cmap="gray", vmax=np.quantile(first, 0.995))
 right.imshow(difference, cmap="gray", vmin=-reach, vmax=reach)
 left.plot([101, 101 + 25 / PIXEL_NM], [196, 196], color="yellow", linewidth=3)
-left.text(117, 187, "25 nm", color="yellow", ha="center", bbox={"color": "black", "pad": 1})
+backing = {"facecolor": "black", "edgecolor": "none", "pad": 1}
+left.text(117, 187, "25 nm", color="yellow", ha="center", bbox=backing)
 for ax, title in [(left, "First frame"), (right, "First minus second")]:
     ax.set_title(title)
     ax.set_axis_off()
