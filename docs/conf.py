@@ -81,6 +81,7 @@ glossary_everyday_uses = r"""
     \bmeans\b | (not|to|they|can|may|words?)\s+mean
     | gains | gain\s+(a|by|at|nothing) | the\s+gap\s+is | gap\s+between
     | (we|to|test|then)\s+score | (in|by)\s+contrast | phase\s+(I|contrast)\b
+    | partial\s+least\s+squares | independent\s+directions?
 """
 
 bibtex_default_style = "tutorial"

@@ -52,8 +52,8 @@ plt.show()
 # An upper temperature and the flow of white liquor over 96 hours. Both move in a few slow waves,
 # and later go above their range in the reference.
 #
-# These are two of the tags that the notice names: a temperature, and the flow of liquor. The shaded
-# reference holds only a few of their waves, which is too few to show their normal range.
+# These are two of the tags that the warning names: a temperature, and the flow of liquor. The
+# shaded reference holds only a few of their waves, which is too few to show their normal range.
 
 # %% [markdown]
 # The {ref}`backtest <drift-backtest>` agrees. Models of the reference's earlier rows alarm on
@@ -98,7 +98,7 @@ plt.show()
 # ## Would another reference give the same answer?
 #
 # No. We try five other references, and judge the last day by each. Every
-# model gives the notice, so we collect them and print the start of each.
+# model gives a warning, so we collect them and print the start of each.
 
 
 # %%
@@ -132,7 +132,7 @@ trials
 # %% [markdown]
 # With {val}`size` components each time, the alarms range from {val}`trials["Alarms"].min()` to
 # {val}`trials["Alarms"].max()`. Cross-validation is as unsteady: just adding sample 1 takes its
-# choice of A from {val}`size` to {val}`trials.loc["1 to 64", "Best A"]`.
+# choice ("Best A") from {val}`size` to {val}`trials.loc["1 to 64", "Best A"]`.
 #
 # The {ref}`suspect <contributions-suspects>` is steadier. For the hours from 74 to 90 that have a
 # sulphidity reading, {val}`(trials["Suspect"] == TAG).sum()` of the five models name that tag. The
@@ -205,7 +205,7 @@ errors.round(2)
 #
 # ## What should an engineer do?
 #
-# 1. **Do not set an alarm from this record.** Collect weeks of rows, until the notice goes or the
+# 1. **Do not set an alarm from this record.** Collect weeks of rows, until the warning goes or the
 #    backtest is near its stated rate. Until then, use the model only to choose which tags to plot.
 # 2. **Find out what happened to the liquor at sample 74.** The final digit in a tag's name is the
 #    hours by which it was shifted, so look in the log four hours earlier.

@@ -186,11 +186,11 @@ plt.show()
 
 # %% [markdown]
 # {ref}`Suspects <contributions-suspects>` ask a similar question in one call: how much of a row's
-# oddness would go if one tag were corrected? Here are the leaders for both rows.
+# oddness would go if one tag were corrected? Here are the four leaders of run 54.
 
 # %%
 both = pd.DataFrame({"Faked": faked, "Run 54": later.loc[54]}).T
-suspects = model.suspects(both).T
+suspects = model.suspects(both).T.rename_axis("tag")
 
 # %% tags=["hide-input"]
 assert suspects.idxmax().tolist() == ["z2", "z2"]

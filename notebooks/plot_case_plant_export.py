@@ -109,7 +109,7 @@ plt.show()
 # %% [markdown]
 # ## What does the chart show?
 #
-# It shows a short event and a lasting change. We fit again, on the live tags alone.
+# It shows two short spikes and a lasting change. We fit again, on the live tags alone.
 
 # %% tags=["warns"]
 model = fit(live.loc[reference.index])

@@ -63,9 +63,9 @@ plt.show()
 # about {val}`round(noise_ratio, -2):.0f` times as noisy as a typical one on the left.
 
 # %% [markdown]
-# SPE adds up squared residuals, so those few channels will hide the rest. We build two screens to
-# see what that costs: one on every channel, and one on the quiet channels alone. All channels share
-# one unit, so neither is scaled, and cross-validation chooses each one's size.
+# SPE adds up squared residuals, so those few channels will hide the rest. To see the cost, we
+# build a *full* screen on every channel, and a *quiet* screen on channels 1 to {val}`LAST_QUIET`.
+# All channels share one unit, so neither is scaled, and cross-validation chooses each one's size.
 
 
 # %%
@@ -88,7 +88,7 @@ drowned = blame.loc[LAST_QUIET + 1 :].sum() / blame.sum()
 
 # %% [markdown]
 # The full screen has {val}`full.n_components_` components, and takes {val}`drowned:.0%` of its SPE
-# from the noisy channels. With those gone, cross-validation can make out {val}`quiet.n_components_`
+# from the noisy channels. With those gone, cross-validation finds {val}`quiet.n_components_`
 # components.
 #
 # ## Which tablets differ?
