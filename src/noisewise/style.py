@@ -1,6 +1,9 @@
 """One figure style: a small palette that colour-blind readers can tell apart, and its dark form."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 INK = "#1f2933"
 GREY = "#66727f"
@@ -70,3 +73,10 @@ def use() -> None:
         "date.converter": "concise",
     }
     matplotlib.rcParams.update(settings)
+
+
+def axes(ax: "Axes | None") -> "Axes":
+    """The given Axes, or those of a new figure."""
+    import matplotlib.pyplot as plt
+
+    return plt.subplots(layout="constrained")[1] if ax is None else ax

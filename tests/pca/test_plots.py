@@ -249,3 +249,22 @@ def test_a_model_charts_only_results_of_its_own_kind(model, result, ax):
             charting.t2_plot(foreign, ax=ax)
     with pytest.raises(TypeError, match="not a DataFrame"):
         monitor.t2_plot(rows, ax=ax)
+    with pytest.raises(TypeError, match="not a NoneType"):
+        monitor.t2_plot(ax=ax)
+
+
+@pytest.mark.parametrize("pair", [(PCA(2), PCA(3)), (Monitor(1), Monitor(10))], ids=str)
+def test_a_result_is_never_charted_against_the_limit_of_another_fit(pair, ax):
+    one, other = (model.fit(simulate(60)) for model in pair)
+    result = one.predict(simulate(20, seed=1))
+    with pytest.raises(TypeError, match="another fit"):
+        other.t2_plot(result, ax=ax)
+    line = limit_line(one.t2_plot(result, conf_level=0.99, ax=ax))
+    assert line.get_ydata()[0] == one.hotellings_t2_limit(0.99)
+
+
+@pytest.mark.parametrize("color_by", [None, [*"ab"] * 30, np.arange(60.0)])
+def test_the_reference_never_hides_new_rows(color_by, model, result, ax):
+    reference, *new = model.score_plot(result, color_by=color_by, ax=ax).collections
+    shown = [dots for dots in new if len(dots.get_offsets())]
+    assert min(dots.get_zorder() for dots in shown) >= reference.get_zorder()

@@ -1,24 +1,22 @@
 """`Monitor`: Hotelling's T² on all the tags, smoothed, for faults that are small or slow."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.signal import lfilter
 
 from noisewise._ranges import whole
 from noisewise.blocks import Rows
-from noisewise.pca import backtest, diagnosis, plots
+from noisewise.pca import backtest, diagnosis
 from noisewise.pca.backtest import Forward
 from noisewise.pca.decomposition import standardise
 from noisewise.pca.diagnosis import Covariance
 from noisewise.pca.estimator import Estimator, when_needed
 from noisewise.pca.held_out import refit_complete
 from noisewise.pca.limits import Average, GapScale, PredictionBound, independent_rows, tame
+from noisewise.pca.plots import PlotsMixin
 from noisewise.pca.verdicts import Chart, Prediction
 from noisewise.tables import read_reference, warn
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MOST_CELLS = 4_000_000  # of the covariance's axes, which is about what a model file can hold
 
@@ -212,34 +210,15 @@ class Monitor(Estimator):
         """
         return self._limits(conf_level)[0]
 
-    def t2_plot(
-        self,
-        result: Prediction,
-        *,
-        log: bool | None = None,
-        n_labels: int = 3,
-        ax: "Axes | None" = None,
-    ) -> "Axes":
-        """Chart a `result` of `predict`, with the options of `PCA.spe_plot`.
-
-        Returns
-        -------
-        matplotlib.axes.Axes
-
-        Raises
-        ------
-        ValueError
-            If `n_labels` is negative.
-        TypeError
-            If `result` is not a monitor's.
-        """
-        name = "T² on all the tags" + ", smoothed" * (self._average.span > 1)
-        level, limit = plots.level_of(self, result, None), result.hotellings_t2_limit_
-        return plots.chart(result.hotellings_t2_, name, limit, level, log, n_labels, ax)
+    t2_plot = PlotsMixin.t2_plot
 
     @property
     def ridge_(self) -> float:
         return self._covariance.ridge
+
+    @property
+    def _t2_name(self) -> str:
+        return "T² on all the tags" + ", smoothed" * (self._average.span > 1)
 
     def _judge_by(self, refit: Covariance, run: slice) -> np.ndarray:
         """What `refit` makes of the rows that it lacks, as if it had been fitted to all the rows.

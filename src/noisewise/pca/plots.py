@@ -3,7 +3,7 @@
 Users' labels are always drawn as typed.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import cycle
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
@@ -19,13 +19,19 @@ from noisewise.pca.verdicts import Prediction
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+Components = Sequence[int] | int | None
+
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 SMALL = 9  # points
-BACKING = {"facecolor": style.PAPER, "alpha": 0.7, "linewidth": 0, "pad": 0.5}
 
-_OFFSETS = (5, 0), (-5, 0), (0, 4), (0, -4), (3, 3), (-3, 3), (3, -3), (-3, -3)
+_BACKING = {"facecolor": style.PAPER, "alpha": 0.7, "linewidth": 0, "pad": 0.5}
+_NOTE: dict[str, Any] = {"textcoords": "offset points", "bbox": _BACKING, "zorder": 4, **AS_TYPED}
+_KEY: dict[str, Any] = {"loc": "upper left", "frameon": False, "fontsize": SMALL}
+_TIGHT = {"handletextpad": 0.3, "columnspacing": 1, "labelspacing": 0.3, "borderaxespad": 0}
+_OFFSETS = np.array([(5, 0), (-5, 0), (0, 4), (0, -4), (3, 3), (-3, 3), (3, -3), (-3, -3)])
 _SLANTED: dict[str, Any] = {"rotation": 50, "ha": "right", "rotation_mode": "anchor"}
 _MARKERS = "os^DvPX"
+_DOTS_LAYER = 2.5  # over the lines of a chart, and under its limit
 _MOST_CATEGORIES = 24
 _LIMIT_LINE: dict[str, Any] = {"color": style.INK, "ls": "--", "lw": 1.1, "zorder": 3}
 _MOST_NAMED_BARS = 25
@@ -36,11 +42,13 @@ _TALL_PEAK = 20  # times the limit, above which a linear axis would hide the nor
 class PlotsMixin:
     """The plotting methods of `PCA`."""
 
+    _t2_name = "Hotelling's T²"
+
     def score_plot(
         self: Any,
         result: Prediction | None = None,
         *,
-        components: Sequence[int] | int | None = None,
+        components: Components = None,
         color_by: Any = None,
         conf_level: float | None = None,
         n_labels: int = 5,
@@ -71,6 +79,8 @@ class PlotsMixin:
         ------
         ValueError
             If the model lacks these components, or `n_labels` is negative.
+        TypeError
+            If `result` is not this model's.
         """
         chosen, level = _components(self, components), level_of(self, result, conf_level)
         scores = (self if result is None else result).scores_[chosen]
@@ -79,21 +89,18 @@ class PlotsMixin:
         limit = rule(len(chosen), self.n_samples_, level)
         t2 = scores.to_numpy() ** 2 @ (1 / variances)
 
-        ax, key = _axes(ax), {}
+        ax, key = _component_axes(ax, self, chosen, "score"), {}
         if len(chosen) == 2:
             points = scores.to_numpy()
-            _cross_hairs(ax)
             if result is not None and hasattr(self, "scores_"):
                 key["reference"] = _dots(ax, self.scores_[chosen].to_numpy(), style.FAINT)
             outline = ellipse_outline([0, 0], np.diag(variances), np.sqrt(limit))
             [key[_limit_name(level)]] = ax.plot(*outline.T, **_LIMIT_LINE)
-            ax.set_xlabel(_axis_name(self, chosen[0], "score"))
         else:
             points = np.column_stack([_label_x_axis(ax, scores.index, "row"), scores])
             for side in -1, 1:
                 height = side * np.sqrt(limit * variances[0])
                 key[_limit_name(level)] = ax.axhline(height, **_LIMIT_LINE)
-        ax.set_ylabel(_axis_name(self, chosen[-1], "score"))
         if color_by is None:
             _dots(ax, points[~(t2 > limit)], style.BLUE, len(points))
             _dots(ax, points[t2 > limit], style.ORANGE, len(points), marker="D")
@@ -102,16 +109,11 @@ class PlotsMixin:
         if unassessed := np.isnan(t2).sum():
             key[f"{unassessed} unassessed, not shown"] = ax.scatter([], [], lw=0, color="none")
         _legend_above(ax, key)
-        worst = _largest(t2, n_labels, above=limit)
-        _name_points(ax, points, scores.index, worst)
+        _name_points(ax, points, scores.index, _largest(t2, n_labels, above=limit))
         return ax
 
     def loading_plot(
-        self: Any,
-        components: Sequence[int] | int | None = None,
-        *,
-        n_labels: int = 12,
-        ax: "Axes | None" = None,
+        self: Any, components: Components = None, *, n_labels: int = 12, ax: "Axes | None" = None
     ) -> "Axes":
         """Plot one component's loadings against another's, or one component's by variable.
 
@@ -133,18 +135,14 @@ class PlotsMixin:
             If the model lacks these components, or `n_labels` is negative.
         """
         chosen = _components(self, components)
-        loadings, ax = self.loadings_[chosen], _axes(ax)
-        ax.set_ylabel(_axis_name(self, chosen[-1], "loading"))
+        loadings, ax = self.loadings_[chosen], _component_axes(ax, self, chosen, "loading")
         if len(chosen) == 1:
             _profile(ax, loadings[chosen[0]], n_labels)
             return ax
         points = loadings.to_numpy()
-        _cross_hairs(ax)
         _dots(ax, points, style.BLUE)
         ax.margins(0.12)
-        ax.set_xlabel(_axis_name(self, chosen[0], "loading"))
-        strongest = _largest(np.hypot(*points.T), n_labels)
-        _name_points(ax, points, loadings.index, strongest)
+        _name_points(ax, points, loadings.index, _largest(np.hypot(*points.T), n_labels))
         return ax
 
     def spe_plot(
@@ -178,6 +176,8 @@ class PlotsMixin:
         ------
         ValueError
             If `n_labels` is negative.
+        TypeError
+            If `result` is not this model's.
 
         Warns
         -----
@@ -198,7 +198,9 @@ class PlotsMixin:
         n_labels: int = 3,
         ax: "Axes | None" = None,
     ) -> "Axes":
-        """Chart Hotelling's T² as `spe_plot` charts SPE, against the limit that suits the rows.
+        """Chart Hotelling's T² as `PCA.spe_plot` charts SPE, against the limit that suits the rows.
+
+        A `Monitor` charts only new rows, so it needs a `result`.
 
         Returns
         -------
@@ -208,16 +210,19 @@ class PlotsMixin:
         ------
         ValueError
             If `n_labels` is negative.
+        TypeError
+            If `result` is not this model's.
 
         Warns
         -----
         DataWarning
-            As `spe_limit` does, if `result` is given.
+            As `hotellings_t2_limit` does, if `result` is given.
         """
         level = level_of(self, result, conf_level)
         t2 = (self if result is None else result).hotellings_t2_
-        limit = self.hotellings_t2_limit(level, "training" if result is None else "new")
-        return chart(t2, "Hotelling's T²", limit, level, log, n_labels, ax)
+        of_reference = {"rows": "training"} if result is None else {}
+        limit = self.hotellings_t2_limit(level, **of_reference)
+        return chart(t2, self._t2_name, limit, level, log, n_labels, ax)
 
     def scree_plot(self: Any, *, cumulative: bool = True, ax: "Axes | None" = None) -> "Axes":
         """Plot each component's share of the variance and, if `cumulative`, the running total.
@@ -226,7 +231,7 @@ class PlotsMixin:
         -------
         matplotlib.axes.Axes
         """
-        shares, ax = 100 * self.explained_variance_ratio_, _axes(ax)
+        shares, ax = 100 * self.explained_variance_ratio_, style.axes(ax)
         key = {"each": ax.bar(shares.index, shares, color=style.BLUE, lw=0)}
         if cumulative:
             marker = "o" if len(shares) <= _MOST_NAMED_BARS else ""
@@ -269,7 +274,7 @@ class PlotsMixin:
         terms = self.contributions(X, of).dropna()
         if terms.empty:
             raise ValueError("There is nothing to plot: no row given has enough values to judge.")
-        means, ax = terms.mean(), _axes(ax)
+        means, ax = terms.mean(), style.axes(ax)
         statistic = {"spe": "SPE", "t2": "T²"}.get(str(of), f"score {of}")
         name = f"{'mean contribution' if len(terms) > 1 else 'contribution'} to {statistic}"
         if n_bars is None:
@@ -289,25 +294,17 @@ class PlotsMixin:
 
 def selection_plot(q2: pd.Series, chosen: int, ax: "Axes | None") -> "Axes":
     """The plot behind `ComponentSelection.plot`."""
-    ax = _axes(ax)
+    ax, point = style.axes(ax), (chosen, q2[chosen])
     ax.axhline(0, color=style.FAINT, lw=0.8)
     places = _label_x_axis(ax, q2.index.rename(None), "number of components")
     ax.plot(places, q2.to_numpy(), color=style.BLUE, marker="o", ms=4)
-    ax.scatter([chosen], [q2[chosen]], 130, fc="none", ec=style.ORANGE, lw=1.8, zorder=3)
+    ax.scatter(*point, 130, fc="none", ec=style.ORANGE, lw=1.8, zorder=3)
     ax.set_ylabel("Q² (cross-validated)")
     if q2.min() < -1:  # far too many components can be arbitrarily bad
-        ax.set_ylim(-1, q2.max() + 0.1)
+        ax.set_ylim(-1, q2.max() + 0.2)
     ax.margins(y=0.15)
-    ax.annotate(
-        f"chosen: {chosen}",
-        (chosen, q2[chosen]),
-        (0, -9) if chosen else (9, 6),
-        textcoords="offset points",
-        ha="right" if chosen > 0.8 * len(q2) else "left",
-        va="top" if chosen else "bottom",
-        color=style.ORANGE,
-        bbox=BACKING,
-    )
+    side = "right" if chosen > len(q2) / 5 else "left"  # the curve rises from the lower left
+    ax.annotate(f"chosen: {chosen}", point, (0, 9), ha=side, color=style.ORANGE, **_NOTE)
     return ax
 
 
@@ -322,7 +319,7 @@ def chart(
     widened: float = 1.0,
 ) -> "Axes":
     """A control chart. With no `level`, the limit is one that may have been `widened`."""
-    ax = _axes(ax)
+    ax = style.axes(ax)
     places, values = _label_x_axis(ax, series.index, "row"), series.to_numpy()
     points = np.column_stack([places, values])
     alarms, unassessed = values > limit, np.isnan(values)
@@ -346,8 +343,7 @@ def chart(
         ax.set_ylim(bottom=0)
     ax.set_ylabel(name)
     _legend_above(ax, key)
-    worst = _largest(values, n_labels, above=limit)
-    _name_points(ax, points, series.index, worst)
+    _name_points(ax, points, series.index, _largest(values, n_labels, above=limit))
     return ax
 
 
@@ -387,12 +383,19 @@ def _profile(ax: "Axes", values: pd.Series, n_labels: int) -> None:
 def _dots(ax: "Axes", points: np.ndarray, colour: str, among: int = 0, marker: str = "o") -> Any:
     area = _marker_area(among or len(points))
     across, up = points.T
-    return ax.scatter(across, up, area, color=colour, marker=marker, lw=0, zorder=2.5)
+    return ax.scatter(across, up, area, color=colour, marker=marker, lw=0, zorder=_DOTS_LAYER)
 
 
-def _cross_hairs(ax: "Axes") -> None:
-    ax.axhline(0, color=style.FAINT, lw=0.8, zorder=0)
-    ax.axvline(0, color=style.FAINT, lw=0.8, zorder=0)
+def _component_axes(ax: "Axes | None", model: Any, chosen: list[int], kind: str) -> "Axes":
+    """Axes with the last component upwards. With two, the first runs across, under cross-hairs."""
+    ax, shares = style.axes(ax), model.explained_variance_ratio_
+    names = [f"{kind} {number} ({shares[number]:.1%} of variance)" for number in chosen]
+    ax.set_ylabel(names[-1])
+    if len(chosen) == 2:
+        ax.set_xlabel(names[0])
+        ax.axhline(0, color=style.FAINT, lw=0.8, zorder=0)
+        ax.axvline(0, color=style.FAINT, lw=0.8, zorder=0)
+    return ax
 
 
 def _largest(values: np.ndarray, count: int, above: float = -np.inf) -> np.ndarray:
@@ -405,25 +408,22 @@ def _limit_name(level: float | None) -> str:
     return f"{100 * level:g}% limit" if level else "limit"
 
 
-def _axis_name(model: Any, component: int, kind: str) -> str:
-    return f"{kind} {component} ({model.explained_variance_ratio_[component]:.1%} of variance)"
-
-
 def level_of(model: Any, result: Prediction | None, given: float | None) -> float:
     """The level to draw at: that given, or else the result's, or else the model's."""
-    if result is None:
+    if result is None and isinstance(model, PlotsMixin):
         return model._level(given)
     if not isinstance(result, Prediction):
         raise TypeError(
             f"Expected the result of model.predict(X), not a {type(result).__name__}. "
             "Give other options by name, as in ax=ax."
         )
-    if ("SPE" in result.charts) != isinstance(model, PlotsMixin):
-        raise TypeError("This result is from another kind of model, which must plot it itself.")
+    judged_by = [chart.limit for chart in result.charts.values()]
+    if not np.allclose(judged_by, model._limits(result.conf_level), atol=0):
+        raise TypeError("This result is from another fit or another kind of model: use that one.")
     return model._level(result.conf_level if given is None else given)
 
 
-def _components(model: Any, given: Any) -> list[int]:
+def _components(model: Any, given: Components) -> list[int]:
     known = list(model.loadings_.columns)
     chosen = known[:2] if given is None else np.atleast_1d(given).tolist()
     if len(chosen) not in (1, 2) or len(set(chosen) & set(known)) < len(chosen):
@@ -432,15 +432,6 @@ def _components(model: Any, given: Any) -> list[int]:
             f"not {given!r}."
         )
     return chosen
-
-
-def _axes(ax: "Axes | None") -> "Axes":
-    """The given Axes, or those of a new figure."""
-    if ax is not None:
-        return ax
-    import matplotlib.pyplot as plt
-
-    return plt.subplots(layout="constrained")[1]
 
 
 def _text_of(label: Any) -> str:
@@ -501,65 +492,44 @@ def _name_points(ax: "Axes", points: np.ndarray, labels: pd.Index, chosen: np.nd
     places = ax.transData.transform(points) * scale
     frame = Bbox(ax.bbox.get_points() * scale).padded(4)
     taken: list[Bbox] = []
+
+    def faults(box: Bbox) -> tuple[int, bool, int]:
+        """Worst first: the names that it overlaps, whether it sticks out, the points it hides."""
+        outside = frame.count_contains(box.corners()) < 4
+        return box.count_overlaps(taken), outside, box.padded(2).count_contains(places)
+
     for index in chosen:
         text = _text_of(labels[index])
         size = np.array([0.66 * len(text), 1.2]) * SMALL
-        options = []
-        for offset in _OFFSETS:
-            corner = places[index] + offset - size * (1 - np.sign(offset)) / 2
-            box = Bbox.from_bounds(*corner, *size)
-            if not box.count_overlaps(taken):
-                outside = frame.count_contains(box.corners()) < 4
-                options.append((outside, box.padded(2).count_contains(places), offset, box))
-        if not options:
+        corners = places[index] + _OFFSETS - size * (1 - np.sign(_OFFSETS)) / 2
+        boxes = [Bbox.from_bounds(*corner, *size) for corner in corners]
+        best = min(range(len(boxes)), key=lambda side: faults(boxes[side]))
+        overlaps, outside, hidden = faults(boxes[best])
+        if taken and (overlaps or outside or hidden > 2):  # the first is named whatever it hides
             continue
-        outside, hidden, offset, box = min(options, key=lambda option: option[:2])
-        if taken and (outside or hidden > 2):  # the first is named whatever it hides
-            continue
-        taken.append(box)
-        ax.annotate(
-            text,
-            tuple(points[index]),
-            offset,
-            textcoords="offset points",
-            ha=("right", "center", "left")[np.sign(offset[0]) + 1],
-            va=("top", "center", "bottom")[np.sign(offset[1]) + 1],
-            fontsize=SMALL,
-            color=style.INK,
-            bbox=BACKING,
-            zorder=4,
-            in_layout=False,
-            **AS_TYPED,
-        )
+        taken.append(boxes[best])
+        across, up = np.sign(_OFFSETS[best]) + 1
+        name = ax.annotate(text, tuple(points[index]), tuple(_OFFSETS[best]), **_NOTE)
+        name.set(ha=("right", "center", "left")[across], va=("top", "center", "bottom")[up])
+        name.set(fontsize=SMALL, color=style.INK, in_layout=False)
 
 
-def _legend(ax: "Axes", handles: Sequence[Any], names: Iterable[Any], **options: Any) -> None:
+def _legend(ax: "Axes", entries: dict[Any, Any], **options: Any) -> None:
     # Matplotlib hides an entry whose name starts with "_", so the names go in afterwards.
-    box = ax.legend(
-        handles,
-        ["x"] * len(handles),
-        frameon=False,
-        fontsize=SMALL,
-        title_fontsize=SMALL,
-        handletextpad=0.3,
-        columnspacing=1,
-        borderaxespad=0,
-        **options,
-    )
-    for text, name in zip(box.get_texts(), names, strict=True):
+    box = ax.legend(entries.values(), ["x"] * len(entries), **_KEY, **_TIGHT, **options)
+    for text, name in zip(box.get_texts(), entries, strict=True):
         text.set(text=_text_of(name), **AS_TYPED)
-    box.get_title().set(**AS_TYPED)
+    box.get_title().set(fontsize=SMALL, **AS_TYPED)
 
 
 def _legend_above(ax: "Axes", entries: dict[str, Any]) -> None:
     """A one-line key inside the top of the Axes, with room made for it. The title stays free."""
-    if entries:
-        if (earlier := ax.get_legend()) is not None:
-            ax.add_artist(earlier).set_clip_on(False)  # or the new one would replace it
-        bottom, _ = ax.get_ylim()
-        top = (ax.transAxes + ax.transData.inverted()).transform((0, 1.12))[1]
-        ax.set_ylim(bottom, top)
-        _legend(ax, list(entries.values()), entries, loc="upper left", ncols=len(entries))
+    if (earlier := ax.get_legend()) is not None:
+        ax.add_artist(earlier).set_clip_on(False)  # or the new one would replace it
+    ax.autoscale_view()
+    _, top = (ax.transAxes + ax.transData.inverted()).transform((0, 1.12))
+    ax.set_ylim(top=top)
+    _legend(ax, entries, ncols=len(entries))
 
 
 def _scatter_by(ax: "Axes", points: np.ndarray, color_by: Any, rows: pd.Index) -> None:
@@ -571,7 +541,7 @@ def _scatter_by(ax: "Axes", points: np.ndarray, color_by: Any, rows: pd.Index) -
         shades = values.to_numpy(float, na_value=np.nan)
         # The outline keeps the ends of the scale, and gaps, visible on a light or a dark page.
         dots = ax.scatter(across, up, area, shades, cmap="cividis", plotnonfinite=True)
-        dots.set(edgecolor=style.GREY, linewidth=area / 60)
+        dots.set(edgecolor=style.GREY, linewidth=area / 60, zorder=_DOTS_LAYER)
         ax.figure.colorbar(dots, ax=ax).set_label(title, **AS_TYPED)
         return
     categories = pd.Categorical(values).remove_unused_categories()
@@ -583,21 +553,12 @@ def _scatter_by(ax: "Axes", points: np.ndarray, color_by: Any, rows: pd.Index) -
             f"color_by has {len(groups)} categories, and at most {_MOST_CATEGORIES} can be told "
             "apart. Merge the rare ones, or pass numbers for a colour scale."
         )
-    handles = [
-        ax.scatter(across[members], up[members], area, color=colour, marker=marker, lw=0)
-        for (_, members), colour, marker in zip(groups, cycle(style.CYCLE), cycle(_MARKERS))
-    ]
-    _legend(
-        ax,
-        handles,
-        [name for name, _ in groups],
-        title=title,
-        loc="upper left",
-        bbox_to_anchor=(1.01, 1),
-        ncols=1 + (len(groups) > 15),
-        labelspacing=0.3,
-        markerscale=np.sqrt(30 / area),
-    )
+    key = {
+        name: _dots(ax, points[members], colour, len(points), marker)
+        for (name, members), colour, marker in zip(groups, cycle(style.CYCLE), cycle(_MARKERS))
+    }
+    beside = {"bbox_to_anchor": (1.01, 1), "ncols": 1 + (len(key) > 15)}
+    _legend(ax, key, title=title, markerscale=np.sqrt(30 / area), **beside)
 
 
 def _one_value_a_row(color_by: Any, rows: pd.Index) -> pd.Series:
