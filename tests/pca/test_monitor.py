@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -98,6 +100,28 @@ def test_row_by_row_gives_the_verdicts_of_a_batch(span):
         frames.append(result.to_frame())
     assert_frame_equal(pd.concat(frames), monitor.predict(new).to_frame())
     assert set(pd.concat(frames)["status"]) == {"ok", "alarm", "unassessed"}
+
+
+@pytest.mark.filterwarnings("ignore:.*unassessed")
+def test_an_outage_leaves_the_average_as_it_was_until_it_is_started_again():
+    monitor, hours = Monitor(10).fit(X), pd.date_range("2024-01-01", periods=400, freq="h")
+    rows = NEW.set_axis(hours.delete(np.s_[50:350]))
+    rows.iloc[:50, 3] += 3
+    before, repaired = monitor.predict(rows[:50]), rows[50:]
+    unbroken = monitor.predict(rows.to_numpy()).hotellings_t2_[50:]
+    for result in (
+        monitor.predict(rows),
+        monitor.predict(rows.reindex(hours)),
+        monitor.predict(repaired, after=before),
+    ):
+        assert_allclose(result.hotellings_t2_[repaired.index], unbroken)
+        assert result.status_[hours[350]] == "alarm"
+    assert monitor.predict(repaired, after=None).status_[hours[350]] == "ok"
+
+
+def test_the_filter_is_not_loaded_with_the_library():
+    code = "import sys, noisewise; assert 'scipy.signal' not in sys.modules"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_single_rows_without_their_past_get_a_warning():

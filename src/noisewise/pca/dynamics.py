@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from noisewise._ranges import whole
 from noisewise.tables import read_rows
 
 
@@ -109,8 +110,7 @@ def smooth(values: Any, span: int, step: Any = None) -> Any:
     >>> smooth([0, 0, 0, 15, None, 0], span=3).round(1).tolist()
     [nan, nan, 0.0, 8.0, nan, 2.6]
     """
-    if not isinstance(span, Integral) or span < 1:
-        raise ValueError(f"span must be a whole number of rows, 1 or more, not {span!r}.")
+    span = int(whole("span", span, 1))
     if np.ndim(values) == 1:
         series = values if isinstance(values, pd.Series) else pd.Series(list(values))
         return smooth(series.to_frame(), span, step).iloc[:, 0].rename(series.name)

@@ -3,7 +3,6 @@
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.signal import lfilter
 
 from noisewise._ranges import whole
 from noisewise.blocks import Rows
@@ -22,7 +21,13 @@ MOST_CELLS = 4_000_000  # of the covariance's axes, which is about what a model 
 
 
 def ewma(t2: np.ndarray, span: int, start: float) -> np.ndarray:
-    """``m_i = w T²_i + (1 − w) m_(i−1)`` with ``w = 2/(span + 1)``. A NaN leaves ``m`` as it is."""
+    """``m_i = w T²_i + (1 − w) m_(i−1)`` with ``w = 2/(span + 1)``. A NaN leaves ``m`` as it is.
+
+    Unlike `dynamics.smooth`, it starts from a known value and counts readings, not time, so one
+    number carries it from a call to the next.
+    """
+    from scipy.signal import lfilter  # slow to load, and needed nowhere else
+
     weight, known, smoothed = 2 / (span + 1), ~np.isnan(t2), t2.copy()
     smoothed[known], _ = lfilter([weight], [1, weight - 1], t2[known], zi=[(1 - weight) * start])
     return smoothed
@@ -138,6 +143,9 @@ class Monitor(Estimator):
 
     def predict(self, X: Any, conf_level: float | None = None, *, after: Any = ...) -> Prediction:
         """Judge new rows, in time order.
+
+        The average counts rows, not time. An outage or an unassessed row leaves it as it was, since
+        neither shows that a fault has gone. After a repair, start again with ``after=None``.
 
         Parameters
         ----------
