@@ -77,8 +77,9 @@ class Estimator(ScaledEstimator):
         """
         level = self._level(conf_level)
         limits = self._steady_limits(level)
-        ratios, tested = pd.DataFrame(), self._found.get("_tested")
-        if self._forward is not None:
+        if self._forward is None:
+            ratios, tested = pd.DataFrame(), self._tested
+        else:
             found, names = self._forward.ratios(limits), [f"first {n}0%" for n in backtest.CUTS]
             ratios = pd.DataFrame(found, self._rows[self._used][-len(found) :], names)
             tested = level, float(np.mean(found[found >= 0] > 1))
@@ -223,9 +224,7 @@ class Estimator(ScaledEstimator):
         self._rows, self._used, self._scaling = table.rows, used, reference.scaling
         labels = table.rows[used]
         self.n_samples_ = len(labels)
-        self.reference_period_ = tuple(
-            end.item() if isinstance(end, np.generic) else end for end in (labels[0], labels[-1])
-        )
+        self.reference_period_ = tuple(labels[:: len(labels) - 1])  # the first and the last
         self._record_columns(table.columns)
 
     @classmethod
@@ -249,21 +248,17 @@ class Estimator(ScaledEstimator):
         """What a file keeps of the backtest."""
         return self._forward and (self._level(None), self.backtest().false_alarm_rate)
 
-    @when_needed
-    def _constants(self) -> pd.Index:
-        return self._columns[self._scaling.constant]
-
     def _limits(self, conf_level: float | None) -> list[float]:
         """The default limit of each chart. The first call says what is doubtful about them."""
         limits = self._steady_limits(self._level(conf_level)) * self._drift.widening
         if "told" not in self._found:
             self._found["told"] = True
-            for doubt in filter(None, self._doubts()):
-                warn(doubt)
+            self._warn_of_doubts()
         return limits.tolist()
 
-    def _doubts(self) -> list[str]:
-        return [backtest.notice(self._drift, self.n_samples_, self._varying)]
+    def _warn_of_doubts(self) -> None:
+        if notice := backtest.notice(self._drift, self.n_samples_, self._varying):
+            warn(notice)
 
     def _cost_of_a_move(self) -> float:
         """What a constant adds to the first chart by moving.

@@ -112,6 +112,7 @@ class PCA(PlotsMixin, TransformerMixin, Estimator):
     _training: Projection
     _plane: Plane
     _method: str
+    _labelled: bool
     _spe: limits.TrainingSPE
 
     _KIND = "PCA"
@@ -164,7 +165,50 @@ class PCA(PlotsMixin, TransformerMixin, Estimator):
         -----
         See :source:`noisewise.wild.tame_range` and :source:`noisewise.pca.decomposition.decompose`.
         """
-        self._fit(X)
+        count, settings = self.n_components, Settings.read(self.missing_data_settings)
+        if not isinstance(count, Integral) or isinstance(count, bool) or count < 0:
+            raise ValueError(
+                f"n_components must be a whole number, 0 or more, not {count!r}. "
+                "PCA.select_n_components(X) suggests one."
+            )
+        if self.scale not in (True, False):
+            raise ValueError(f"scale must be True or False, not {self.scale!r}.")
+        self._level(None)
+        table, method = read_reference(X), settings.md_method
+        require_room_for_results(len(table.rows), min(count, len(table.columns)) + 6)
+
+        every_row = standardise(table, self.scale)
+        reference, used = every_row.without_gappy(np.all)
+        (plane, rounds, error), resolution = _fit_plane(reference, int(count), settings)
+        rows = Projection(*every_row.rows.stack(partial(project, plane, method=method), "Scoring"))
+        if reference.has_gaps and np.sum(rows.spe >= 0) < 2 and count < len(reference.sd):
+            raise ValueError(
+                f"Fewer than two rows of the reference have enough values to judge {count} "
+                "component(s). Use fewer components, or drop the emptiest columns."
+            )
+
+        self._learn_from(table, reference, used)
+        self._plane, self._method, self._labelled = plane, method, table.labelled
+        spe = rows.spe
+        if reference.has_gaps:
+            spe = self._held_out.gap_scale.apply(spe, rows.extra_spread)
+        known = spe[spe >= 0] if np.sum(spe >= 0) > 1 else np.zeros(2)
+        floor = (3 * resolution) ** 2 @ plane.off_plane + 1e-20 * plane.total_variance
+        self._spe = limits.TrainingSPE(float(known.mean()), float(known.var(ddof=1)), float(floor))
+        self._training = rows._replace(spe=spe)
+        converged = bool(error <= settings.md_tol)
+        self.fitting_info_ = {"iterations": rounds, "final_error": error, "converged": converged}
+        if not reference.rows.in_memory:  # the file is the caller's, and may change
+            self._finish()
+        if not converged:
+            warn(
+                f"{method.upper()} did not converge in {rounds} iterations: the model still "
+                f"changed by {error:.1e}, and md_tol is {settings.md_tol:g}. Use fewer components, "
+                "drop the emptiest rows and columns, or raise md_max_iter."
+            )
+        unassessed = np.isnan(spe)
+        unassessed[self._set_aside[:, 0].astype(int)] = False  # these have been named already
+        verdicts.warn_if_unassessed(unassessed, table.rows)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
@@ -184,8 +228,8 @@ class PCA(PlotsMixin, TransformerMixin, Estimator):
         DataWarning
             As `fit` does.
         """
-        labelled = self._fit(X).labelled
-        return self.scores_.copy() if labelled else self.scores_.to_numpy(copy=True)
+        scores = self.fit(X).scores_
+        return scores.copy() if self._labelled else scores.to_numpy(copy=True)
 
     def transform(self, X: Any) -> Any:
         """Return the scores of `X`, ``t = P'x``.
@@ -264,7 +308,7 @@ class PCA(PlotsMixin, TransformerMixin, Estimator):
         )
         spe = self._with_moves(self._held_out.gap_scale.apply(spe, extra_spread), moved)
         charts = {"SPE": Chart(spe, spe_limit), "T²": Chart(t2, t2_limit)}
-        result = Prediction(table, level, charts, moved, self._constants, scores)
+        result = Prediction(table, level, charts, moved, self._scaling.constant, scores)
         usual = self._spe.mean if self._spe.mean > self._spe.floor else None
         verdicts.warn_if_scaled_differently(table, self._scaling, plane, charts, usual)
         return result
@@ -547,53 +591,6 @@ class PCA(PlotsMixin, TransformerMixin, Estimator):
     def center_(self) -> pd.Series:
         return self._by_tag(self._scaling.undo(self._spread(self._plane.center)), "center")
 
-    def _fit(self, X: Any) -> Table:
-        count, settings = self.n_components, Settings.read(self.missing_data_settings)
-        if not isinstance(count, Integral) or isinstance(count, bool) or count < 0:
-            raise ValueError(
-                f"n_components must be a whole number, 0 or more, not {count!r}. "
-                "PCA.select_n_components(X) suggests one."
-            )
-        if self.scale not in (True, False):
-            raise ValueError(f"scale must be True or False, not {self.scale!r}.")
-        self._level(None)
-        table, method = read_reference(X), settings.md_method
-        require_room_for_results(len(table.rows), min(count, len(table.columns)) + 6)
-
-        every_row = standardise(table, self.scale)
-        reference, used = every_row.without_gappy(np.all)
-        (plane, rounds, error), resolution = _fit_plane(reference, int(count), settings)
-        rows = Projection(*every_row.rows.stack(partial(project, plane, method=method), "Scoring"))
-        if reference.has_gaps and np.sum(rows.spe >= 0) < 2 and count < len(reference.sd):
-            raise ValueError(
-                f"Fewer than two rows of the reference have enough values to judge {count} "
-                "component(s). Use fewer components, or drop the emptiest columns."
-            )
-
-        self._learn_from(table, reference, used)
-        self._plane, self._method = plane, method
-        spe = rows.spe
-        if reference.has_gaps:
-            spe = self._held_out.gap_scale.apply(spe, rows.extra_spread)
-        known = spe[spe >= 0] if np.sum(spe >= 0) > 1 else np.zeros(2)
-        floor = (3 * resolution) ** 2 @ plane.off_plane + 1e-20 * plane.total_variance
-        self._spe = limits.TrainingSPE(float(known.mean()), float(known.var(ddof=1)), float(floor))
-        self._training = rows._replace(spe=spe)
-        converged = bool(error <= settings.md_tol)
-        self.fitting_info_ = {"iterations": rounds, "final_error": error, "converged": converged}
-        if not reference.rows.in_memory:  # the file is the caller's, and may change
-            self._finish()
-        if not converged:
-            warn(
-                f"{method.upper()} did not converge in {rounds} iterations: the model still "
-                f"changed by {error:.1e}, and md_tol is {settings.md_tol:g}. Use fewer components, "
-                "drop the emptiest rows and columns, or raise md_max_iter."
-            )
-        unassessed = np.isnan(spe)
-        unassessed[self._set_aside[:, 0].astype(int)] = False  # these have been named already
-        verdicts.warn_if_unassessed(unassessed, table.rows)
-        return table
-
     @when_needed
     def _held_out(self) -> limits.HeldOut:
         found = held_out_statistics(self._reference, self._plane, self._method)
@@ -634,16 +631,15 @@ class PCA(PlotsMixin, TransformerMixin, Estimator):
         spe = max(self._held_out.spe.limit(conf_level), self._spe.floor)
         return np.array([spe, t2 * self._held_out.t2_correction])
 
-    def _doubts(self) -> list[str]:
-        sd, doubt = np.sqrt(self._plane.column_variances), ""
-        if sd.max() >= UNEQUAL_SPREADS * sd.min():
-            widest, small = self._varying[[sd.argmax()]], sd <= sd.max() / UNEQUAL_SPREADS
-            doubt = (
-                f"The tags are not scaled, and column {name_some(widest)} varies a thousand times "
-                f"as much as {name_some(self._varying[small], 5)}, whose faults may not show. "
-                "Unless they share one unit, use PCA(scale=True)."
+    def _warn_of_doubts(self) -> None:
+        super()._warn_of_doubts()
+        sd = np.sqrt(self._plane.column_variances)
+        if (small := UNEQUAL_SPREADS * sd <= sd.max()).any():
+            warn(
+                f"The tags are not scaled, and column {name_some(self._varying[[sd.argmax()]])} "
+                f"varies a thousand times as much as {name_some(self._varying[small], 5)}, whose "
+                "faults may not show. Unless they share one unit, use PCA(scale=True)."
             )
-        return [*super()._doubts(), doubt]
 
     @property
     def _components(self) -> pd.Index:

@@ -198,7 +198,7 @@ class Monitor(Estimator):
             t2 = ewma(np.minimum(t2, span * self._limits(0.99)[0]), span, start)
         memory = np.append(start, t2[~np.isnan(t2)])[-1]
         charts = {"T²": Chart(self._with_moves(t2, moved), limit)}
-        return Prediction(table, level, charts, moved, self._constants, memory=float(memory))
+        return Prediction(table, level, charts, moved, self._scaling.constant, memory=float(memory))
 
     def hotellings_t2_limit(self, conf_level: float | None = None) -> float:
         """Return the smoothed T² that a share `conf_level` of good new rows stay under.

@@ -26,8 +26,8 @@ SMALL = 9  # points
 
 _BACKING = {"facecolor": style.PAPER, "alpha": 0.7, "linewidth": 0, "pad": 0.5}
 _NOTE: dict[str, Any] = {"textcoords": "offset points", "bbox": _BACKING, "zorder": 4, **AS_TYPED}
-_KEY: dict[str, Any] = {"loc": "upper left", "frameon": False, "fontsize": SMALL}
 _TIGHT = {"handletextpad": 0.3, "columnspacing": 1, "labelspacing": 0.3, "borderaxespad": 0}
+_KEY: dict[str, Any] = {"loc": "upper left", "frameon": False, "fontsize": SMALL, **_TIGHT}
 _OFFSETS = np.array([(5, 0), (-5, 0), (0, 4), (0, -4), (3, 3), (-3, 3), (3, -3), (-3, -3)])
 _SLANTED: dict[str, Any] = {"rotation": 50, "ha": "right", "rotation_mode": "anchor"}
 _MARKERS = "os^DvPX"
@@ -361,23 +361,20 @@ def _line(ax: "Axes", points: np.ndarray) -> None:
 
 
 def _profile(ax: "Axes", values: pd.Series, n_labels: int) -> None:
-    """One value a variable, in the table's order."""
-    few, heights = len(values) <= _MOST_NAMED_BARS, values.to_numpy()
+    """One value a variable, in the table's order: named bars, a spectrum, or thin bars."""
+    names, heights = values.index.to_flat_index().map(_text_of), values.to_numpy()
     ax.axhline(0, color=style.GREY, lw=0.8)
-    if not few and _is_ruler(values.index):
+    if len(values) <= _MOST_NAMED_BARS:
+        places = _label_x_axis(ax, names, "variable", _MOST_NAMED_BARS)
+        ax.bar(places, heights, color=style.BLUE, lw=0)
+    elif _is_ruler(values.index):
         places = _label_x_axis(ax, values.index, "variable")
         ax.plot(places, heights, color=style.BLUE, lw=1.5 if len(values) <= 1000 else 0.5)
-        return
-    names = pd.Index([_text_of(label) for label in values.index], name=values.index.name)
-    places = _label_x_axis(ax, names, "variable", _MOST_NAMED_BARS if few else 6)
-    if len(values) <= 150:
-        ax.bar(places, heights, color=style.BLUE, lw=0)
     else:
-        ax.vlines(places, 0, heights, color=style.BLUE, lw=0.8)
-    if not few:
+        places = _label_x_axis(ax, names, "variable")
+        ax.vlines(places, 0, heights, color=style.BLUE, lw=max(140 / len(values), 0.8))
         ax.margins(y=0.12)
-        largest = _largest(np.abs(heights), n_labels)
-        _name_points(ax, np.column_stack([places, heights]), names, largest)
+        _name_points(ax, np.c_[places, heights], names, _largest(np.abs(heights), n_labels))
 
 
 def _dots(ax: "Axes", points: np.ndarray, colour: str, among: int = 0, marker: str = "o") -> Any:
@@ -410,7 +407,7 @@ def _limit_name(level: float | None) -> str:
 
 def level_of(model: Any, result: Prediction | None, given: float | None) -> float:
     """The level to draw at: that given, or else the result's, or else the model's."""
-    if result is None and isinstance(model, PlotsMixin):
+    if result is None and hasattr(model, "spe_plot"):  # a Monitor has no reference rows to show
         return model._level(given)
     if not isinstance(result, Prediction):
         raise TypeError(
@@ -516,7 +513,7 @@ def _name_points(ax: "Axes", points: np.ndarray, labels: pd.Index, chosen: np.nd
 
 def _legend(ax: "Axes", entries: dict[Any, Any], **options: Any) -> None:
     # Matplotlib hides an entry whose name starts with "_", so the names go in afterwards.
-    box = ax.legend(entries.values(), ["x"] * len(entries), **_KEY, **_TIGHT, **options)
+    box = ax.legend(entries.values(), ["x"] * len(entries), **_KEY, **options)
     for text, name in zip(box.get_texts(), entries, strict=True):
         text.set(text=_text_of(name), **AS_TYPED)
     box.get_title().set(fontsize=SMALL, **AS_TYPED)

@@ -1,6 +1,5 @@
 """The verdicts on new rows, with their labels, and warnings about rows that cannot be trusted."""
 
-from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from noisewise.pca.decomposition import Plane
 from noisewise.scaling import Scaling
 from noisewise.tables import Table, name_some, warn
 
+STATUSES = np.array(["ok", "alarm", "unassessed"], object)
 ROWS_TO_BE_DEAD = 5  # in a shorter batch, a column of gaps may be chance
 ROWS_LOOKED_AT = 200
 
@@ -58,19 +58,18 @@ class Prediction:
         conf_level: float,
         charts: dict[str, Chart],
         moved: np.ndarray,
-        constants: pd.Index,
+        constant: np.ndarray,
         scores: np.ndarray | None = None,
         memory: float | None = None,
     ) -> None:
-        """`moved` says which `constants` moved in each row. `memory` is a monitor's last value."""
+        """`moved` has a column for each tag that is `constant`. `memory` is a monitor's average."""
         self._index, self._columns, self._unread = table.rows, table.columns, table.unread
-        self._moved, self._constants, self._scores = moved, constants, scores
+        self._moved, self._constant, self._scores = moved, constant, scores
         self.conf_level, self.charts, self.memory = conf_level, charts, memory
         self.hotellings_t2_limit_ = charts["T²"].limit
         if "SPE" in charts:
             self.spe_limit_ = charts["SPE"].limit
         self._high = [chart.values > chart.limit for chart in charts.values()]
-        self._alarm = self._high[0] | self._high[-1]
         self._unassessed = np.isnan(next(iter(charts.values())).values)
         self.dead_tags_ = _dead_tags(table)
         if self.dead_tags_:
@@ -100,8 +99,8 @@ class Prediction:
 
     @cached_property
     def status_(self) -> pd.Series:
-        words = np.array(["ok", "alarm", "unassessed"], object)
-        return pd.Series(words[self._alarm + 2 * self._unassessed], self._index, name="status")
+        alarms = self._high[0] | self._high[-1]
+        return pd.Series(STATUSES[alarms + 2 * self._unassessed], self._index, name="status")
 
     @cached_property
     def reason_(self) -> pd.Series:
@@ -110,13 +109,12 @@ class Prediction:
         reasons = words[self._high[0] + 2 * self._high[-1] + 4 * self._unassessed]
         if (rows := self._moved.any(axis=1)).any():
             patterns, which = np.unique(self._moved[rows], axis=0, return_inverse=True)
-            moves = [f"constant {name_some(self._constants[tags])} moved" for tags in patterns]
+            constants = self._columns[self._constant]
+            moves = [f"constant {name_some(constants[tags])} moved" for tags in patterns]
             reasons[rows] = np.array(moves, object)[which.ravel()]
-        notes = defaultdict(list)
         for (row, column), text in self._unread.items():
-            notes[row].append(f"{name_some([self._columns[column]])} reads {name_some([text])}")
-        for row, cells in notes.items():
-            reasons[row] = "; ".join(filter(None, [reasons[row], *cells]))
+            note = f"{name_some([self._columns[column]])} reads {name_some([text])}"
+            reasons[row] = f"{reasons[row]}; {note}" if reasons[row] else note
         return pd.Series(reasons, self._index, name="reason")
 
     def to_frame(self) -> pd.DataFrame:
@@ -126,22 +124,17 @@ class Prediction:
         -------
         pandas.DataFrame
         """
-        frame, columns = pd.DataFrame(index=self._index), [self.hotellings_t2_]
+        parts = [self.hotellings_t2_, self.status_, self.reason_]
         if self._scores is not None:
-            frame = self.scores_.add_prefix("PC").rename_axis(columns=None)
-            columns.insert(0, self.spe_)
-        columns += [self.status_, self.reason_]
-        return frame.assign(**{str(column.name): column.array for column in columns})
+            parts = [self.scores_.add_prefix("PC"), self.spe_, *parts]
+        return pd.concat(parts, axis=1)
 
     def __len__(self) -> int:
         return len(self._index)
 
     def __repr__(self) -> str:
-        alarms, unassessed = self._alarm.sum(), self._unassessed.sum()
-        return (
-            f"<Prediction of {len(self)} row(s) at {100 * self.conf_level:g}%: "
-            f"{len(self) - alarms - unassessed} ok, {alarms} alarm, {unassessed} unassessed>"
-        )
+        tally = ", ".join(f"{self.status_.eq(status).sum()} {status}" for status in STATUSES)
+        return f"<Prediction of {len(self)} row(s) at {100 * self.conf_level:g}%: {tally}>"
 
 
 def component_labels(n_components: int) -> pd.Index:
