@@ -301,10 +301,11 @@ def selection_plot(q2: pd.Series, chosen: int, ax: "Axes | None") -> "Axes":
     ax.scatter(*point, 130, fc="none", ec=style.ORANGE, lw=1.8, zorder=3)
     ax.set_ylabel("Q² (cross-validated)")
     if q2.min() < -1:  # far too many components can be arbitrarily bad
-        ax.set_ylim(-1, q2.max() + 0.2)
+        ax.set_ylim(-1, q2.max() + 0.1)
     ax.margins(y=0.15)
-    side = "right" if chosen > len(q2) / 5 else "left"  # the curve rises from the lower left
-    ax.annotate(f"chosen: {chosen}", point, (0, 9), ha=side, color=style.ORANGE, **_NOTE)
+    offset = (0, -18) if chosen else (9, 8)  # the curve rises to the choice, unless that is 0
+    side = "right" if chosen > 0.8 * len(q2) else "left"
+    ax.annotate(f"chosen: {chosen}", point, offset, ha=side, color=style.ORANGE, **_NOTE)
     return ax
 
 
