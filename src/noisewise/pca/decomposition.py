@@ -8,8 +8,9 @@ from typing import Self
 
 import numpy as np
 
+from noisewise import eigen
 from noisewise.blocks import Rows, add, progress, require_memory
-from noisewise.eigen import EPSILON, GRAM_RANGE, principal_axes, scatter_axes, singular_axes
+from noisewise.eigen import EPSILON, GRAM_RANGE, Eigenpairs
 from noisewise.scaling import Scaling, learn_scaling
 from noisewise.tables import Table, name_some
 
@@ -23,12 +24,15 @@ Scatter = tuple[int, np.ndarray, np.ndarray]
 def decompose(reference: "Reference", n_components: int) -> "Plane":
     """The loadings are the top eigenvectors of ``X'X``, with eigenvalues ``(N − 1) s²``."""
     rows, n = reference.rows, len(reference.rows)
-    if reference.is_long:
-        axes = scatter_axes(reduce(add, reference.fold_scatters)[2], n_components)
+    # For a long table, a scatter matrix for each fold costs little more than one for all the rows.
+    if not rows.in_memory or n >= 20 * max(len(reference.sd), 200):
+        axes = eigen.scatter_axes(reduce(add, reference.fold_scatters)[2], n_components)
         if n_components and rows.in_memory and not axes[0][-1] > GRAM_RANGE * axes[0][0]:
-            axes = singular_axes(rows.load(), n_components)  # squaring has cost too many digits
+            axes = eigen.singular_axes(
+                rows.load(), n_components
+            )  # squaring has cost too many digits
     else:
-        axes = principal_axes(rows.load(), n_components)
+        axes = eigen.principal_axes(rows.load(), n_components)
     return Plane.from_axes(np.zeros(len(reference.sd)), reference.sd**2 * (n - 1), axes, n)
 
 
@@ -42,9 +46,7 @@ class Plane:
     residual_variances: np.ndarray  # K
 
     @classmethod
-    def from_axes(
-        cls, center: np.ndarray, squares: np.ndarray, axes: tuple[np.ndarray, np.ndarray], n: int
-    ) -> Self:
+    def from_axes(cls, center: np.ndarray, squares: np.ndarray, axes: Eigenpairs, n: int) -> Self:
         """Build from each column's sum of `squares` over `n` rows, and the scatter's eigenpairs."""
         values, loadings = axes
         left_over = np.maximum(squares - loadings**2 @ values, 0)
@@ -113,19 +115,22 @@ class Plane:
 def plane_from_scatter(sums: Scatter, n_components: int) -> Plane:
     """Fit rows that are nearly centred, from their sums."""
     n, total, products = sums
-    center = total / max(n, 1)
-    products = products - np.outer(total, center)
-    axes = scatter_axes(products, min(n_components, max(n - 1, 0)))
-    return Plane.from_axes(center, products.diagonal(), axes, n)
+    products = products - np.outer(total, total / n)
+    axes = eigen.scatter_axes(products, n_components)
+    return Plane.from_axes(total / n, products.diagonal(), axes, n)
 
 
 def plane_from_rows(rows: np.ndarray, n_components: int) -> Plane:
     """As `plane_from_scatter`, for wide or large square data. Overwrites `rows`."""
-    n = len(rows)
-    center = np.ones(n) @ rows / max(n, 1)
+    center = np.ones(len(rows)) @ rows / len(rows)
     rows -= center
-    axes = principal_axes(rows, min(n_components, max(n - 1, 0)))
-    return Plane.from_axes(center, np.einsum("nk,nk->k", rows, rows), axes, n)
+    squares = np.einsum("nk,nk->k", rows, rows)
+    return Plane.from_axes(center, squares, eigen.principal_axes(rows, n_components), len(rows))
+
+
+def suits_scatter(rows: Rows, n_columns: int) -> bool:
+    """Whether the K × K scatter matrix is the cheap way to refit these rows."""
+    return not rows.in_memory or n_columns <= min(len(rows), max(1000, len(rows) / 20))
 
 
 def rank(plane: Plane, n_rows: int, resolution: np.ndarray) -> int:
@@ -151,16 +156,6 @@ class Reference:
     @property
     def autoscaled(self) -> bool:
         return _are_equal(self.sd, self.counts)
-
-    @property
-    def is_long(self) -> bool:
-        """Whether a scatter matrix for each fold costs little more than one for all the rows."""
-        return not self.rows.in_memory or len(self.rows) >= 20 * max(len(self.sd), 200)
-
-    @property
-    def suits_scatter(self) -> bool:
-        """Whether the K × K scatter matrix is the cheap way to refit these rows."""
-        return self.is_long or len(self.sd) <= min(len(self.rows), 1000)
 
     @cached_property
     def folds(self) -> list[slice]:

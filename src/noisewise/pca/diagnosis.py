@@ -33,8 +33,11 @@ def contributions(
         squares = residuals(plane, centred) ** 2
         total = squares.sum(axis=1)
         return squares * (gap_scale.apply(spe, extra_spread) / np.where(total, total, 1))[:, None]
-
-    def terms(values: np.ndarray, observed: np.ndarray) -> tuple[np.ndarray]:
+    if of == "t2":
+        terms = centred * ((scores / plane.score_variances) @ plane.weights.T)
+    else:
+        terms = centred * plane.weights[:, int(of) - 1]
+    for rows, values, observed in missing.by_pattern(centred):
         found = missing.tsr(plane, observed)
         to_weights = found.precision @ found.to_least_squares
         if of == "t2":
@@ -43,16 +46,9 @@ def contributions(
             weights = to_weights[:, int(of) - 1] * plane.score_variances[int(of) - 1]
         else:
             weights = missing.scp(plane, observed)[:, int(of) - 1]
-        return (values * (weights @ plane.loadings.T),)
-
-    if of == "t2":
-        found = centred * ((scores / plane.score_variances) @ plane.weights.T)
-    else:
-        found = centred * plane.weights[:, int(of) - 1]
-    if (gappy := missing.has_gaps(centred)).any():
-        [found[gappy]] = missing.by_pattern(terms, centred[gappy])
-    found[np.isnan(spe if of == "t2" else scores[:, 0])] = np.nan
-    return found
+        terms[rows] = values * (weights @ plane.loadings.T)
+    terms[np.isnan(spe if of == "t2" else scores[:, 0])] = np.nan
+    return terms
 
 
 class Covariance(NamedTuple):

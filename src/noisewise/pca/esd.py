@@ -167,10 +167,9 @@ def default_steps(size: int) -> int:
 
 def robust_deviates(values: np.ndarray, sample: np.ndarray) -> np.ndarray:
     """How far `values` lie above the median of `sample`, in its robust standard deviations."""
-    median = np.median(sample)
-    distances = np.abs(sample - median)
+    median, spread = _median_and_spread(np.sort(sample))
     # Coarse readings can make the MAD zero; the mean distance then stands in for it.
-    spread = np.median(distances) / MAD_PER_SD or distances.mean() * np.sqrt(np.pi / 2)
+    spread = spread or np.abs(sample - median).mean() * np.sqrt(np.pi / 2)
     return (values - median) / (spread or np.inf)
 
 
@@ -181,28 +180,25 @@ def robust_critical_value(size: int, steps: int, risk: float, dof: float | None)
     rng = np.random.default_rng(0)
     samples = np.sort(law.rvs((_DRAWS, min(size, _LONGEST_DRAW)), random_state=rng))
     if size <= _LONGEST_DRAW:
-        rests = (samples[:, : size - step] for step in range(steps))
-        largest = np.max([_deviate(rest[:, -1], *_median_and_mad(rest)) for rest in rests], axis=0)
+        maxima = samples[:, : -steps - 1 : -1].T
+        estimates = np.stack([_median_and_spread(samples[:, : size - s]) for s in range(steps)], 1)
     else:
         # In a long sample the first step decides. Draw its maximum directly, and shrink the
         # errors of a short sample's median and MAD as one over the root of the size.
-        maxima = law.isf(-np.expm1(np.log(rng.random(_DRAWS)) / size))
-        estimates = np.array(_median_and_mad(samples))
+        maxima = law.isf(-np.expm1(np.log(rng.random((1, _DRAWS))) / size))
+        estimates = np.array(_median_and_spread(samples))
         typical = estimates.mean(axis=1, keepdims=True)
-        median, mad = typical + (estimates - typical) * np.sqrt(_LONGEST_DRAW / size)
-        largest = _deviate(maxima, median, mad)
-    return _upper_quantile(largest, risk)
+        estimates = typical + (estimates - typical) * np.sqrt(_LONGEST_DRAW / size)
+    median, spread = estimates
+    return _upper_quantile(np.max((maxima - median) / spread, axis=0), risk)
 
 
-def _median_and_mad(sorted_samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    size = sorted_samples.shape[1]
-    middle = [(size - 1) // 2, size // 2]
-    median = sorted_samples[:, middle].mean(axis=1)
-    return median, np.sort(np.abs(sorted_samples - median[:, None]))[:, middle].mean(axis=1)
-
-
-def _deviate(value: np.ndarray, median: np.ndarray, mad: np.ndarray) -> np.ndarray:
-    return (value - median) * MAD_PER_SD / mad
+def _median_and_spread(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The median and ``1.4826 MAD`` of a sorted sample, or of each row of them."""
+    middle = [(ordered.shape[-1] - 1) // 2, ordered.shape[-1] // 2]
+    median = ordered[..., middle].mean(axis=-1)
+    distances = np.sort(np.abs(ordered - median[..., None]))
+    return median, distances[..., middle].mean(axis=-1) / MAD_PER_SD
 
 
 def _upper_quantile(draws: np.ndarray, risk: float, rarest: float = 0.01) -> float:
@@ -273,9 +269,7 @@ def describe_residuals(reference: Reference, plane: Plane, used: np.ndarray | sl
     # A gap has no residual, so each column is stretched to the variance of its observed cells.
     n = int(reference.counts.max())
     stretch = np.sqrt((n - 1) / (reference.counts - 1))
-    rows = reference.rows.then(lambda block: residuals(plane, block))
-    if reference.has_gaps:
-        rows = reference.rows.then(lambda block: residuals(plane, block - plane.center) * stretch)
+    rows = reference.rows.then(lambda block: residuals(plane, block - plane.center) * stretch)
     wide = len(rows) < len(stretch)
     _, _, products = scatter(rows.load().T) if wide else rows.sum(scatter, "Residuals")
     values, axes = top_eigenpairs(products, min(2, len(products)), crowded=True)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial, reduce
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
-from noisewise.blocks import Rows, add, progress
-from noisewise.eigen import GRAM_RANGE, Eigenpairs, block_krylov, orthonormal, scatter_axes
+from noisewise import eigen
+from noisewise.blocks import Rows, progress
 from noisewise.pca import missing
-from noisewise.pca.decomposition import Plane, Reference, plane_from_rows
+from noisewise.pca.decomposition import Plane, Reference, suits_scatter
 from noisewise.pca.projection import project
 
 # With fewer rows than this for each component, the cells that the full model filled in would
@@ -68,65 +69,58 @@ def refit_without(
 def refit_complete(
     runs: list[slice], reference: Reference, count: int, near: np.ndarray | None = None
 ) -> Iterator[Refit]:
-    """By the route that suits the shape. The search for axes may start from the loadings `near`."""
-    n, k = len(reference.rows), len(reference.sd)
-    squarish = near is not None and reference.rows.in_memory and k > max(n / 6, 40 * count, 150)
-    if squarish or not reference.suits_scatter:
-        return _refit_rows(runs, reference, count, near)
-    return _refit_scatter(runs, reference, count)
+    """Each refit's centre and scale come from its folds' sums, and its axes by the cheapest route.
+
+    That is from the folds' cross products for tall data. For wide or squarish data it is by a joint
+    search that starts from the loadings `near` or, failing that, from each refit's own rows.
+    """
+    rows, folds, k = reference.rows, reference.folds, len(reference.sd)
+    squarish = near is not None and rows.in_memory and k > max(len(rows) / 6, 40 * count, 150)
+    if tall := suits_scatter(rows, k) and not squarish:
+        sizes, totals, products = zip(*reference.fold_scatters, strict=True)
+        by_fold, all_products = tuple(each.diagonal() for each in products), sum(products)
+    else:
+        sizes, totals, by_fold = zip(*(_sums(rows.load()[fold]) for fold in folds), strict=True)
+    whole = np.sqrt((sum(by_fold) - sum(totals) ** 2 / len(rows)) / (len(rows) - 1))
+
+    # Row r of `used` marks the folds of refit r, and each array below has a row for each refit.
+    used = np.array([[not run.start <= fold.start < run.stop for fold in folds] for run in runs])
+    ns = used @ sizes
+    centers = used @ totals / ns[:, None]
+    squares = used @ by_fold - ns[:, None] * centers**2
+    sds = _relative_sd(squares, ns[:, None], whole if (rescale := reference.autoscaled) else None)
+    squares /= sds**2
+    joint = None
+    if near is not None and not tall:
+        joint = _axes_together(rows.load(), used.repeat(sizes, axis=1).astype(float), sds, near)
+
+    for r, (n, center, sd) in enumerate(zip(ns.tolist(), centers, sds, strict=True)):
+        if joint:
+            axes = joint[0][r], joint[1][r]
+        elif tall:  # taking the run's sums away is quicker than adding up the others'
+            kept = all_products - sum(compress(products, ~used[r]), n * center[:, None] * center)
+            if rescale:  # the diagonal changes only for a tag that hardly moves in these rows
+                kept /= sd[:, None] * sd
+                squares[r] = (n - 1) * whole**2
+                np.fill_diagonal(kept, squares[r])
+            axes = eigen.scatter_axes(kept, min(count, n - 1))
+        else:
+            others = (np.delete(rows.load(), runs[r], axis=0) - center) / sd
+            axes = eigen.principal_axes(others, min(count, n - 1))
+        yield Refit(Plane.from_axes(center / sd, squares[r], axes, n), sd)
 
 
-def _relative_sd(squares: np.ndarray, n: Any, whole: np.ndarray | None) -> np.ndarray:
+def _sums(block: np.ndarray) -> tuple[int, np.ndarray, np.ndarray]:
+    """As `scatter`, with only the diagonal of the cross products."""
+    return len(block), np.ones(len(block)) @ block, np.einsum("nk,nk->k", block, block)
+
+
+def _relative_sd(squares: np.ndarray, n: np.ndarray, whole: np.ndarray | None) -> np.ndarray:
     """The spread of some of the rows over `whole`, that of them all; or ones if that is None."""
     if whole is None:
         return np.ones(squares.shape)
     # A tag that moves only in the other rows would be divided by nothing.
     return np.maximum(np.sqrt(np.maximum(squares, 0) / np.maximum(n - 1, 1)) / whole, 0.5)
-
-
-def _refit_scatter(runs: list[slice], reference: Reference, count: int) -> Iterator[Refit]:
-    """For tall data: take a run's sums away from those of all the rows."""
-    parts = list(zip(reference.folds, reference.fold_scatters, strict=True))
-    n_all, total_all, products_all = reduce(add, reference.fold_scatters)
-    whole = np.sqrt((products_all.diagonal() - total_all**2 / n_all) / (n_all - 1))
-    rescale = reference.autoscaled
-    for run in runs:
-        inside: list = [sums for fold, sums in parts if run.start <= fold.start < run.stop]
-        left_out = reduce(add, inside or [(0, 0, 0)])
-        n, total = n_all - left_out[0], total_all - left_out[1]
-        center = total / max(n, 1)
-        products = products_all - left_out[2] - total[:, None] * center
-        sd = _relative_sd(products.diagonal(), n, whole if rescale else None)
-        if rescale:  # the diagonal changes only for a tag that hardly moves in these rows
-            products /= sd[:, None] * sd
-            np.fill_diagonal(products, (n - 1) * whole**2)
-        axes = scatter_axes(products, min(count, max(n - 1, 0)))
-        yield Refit(Plane.from_axes(center / sd, products.diagonal(), axes, n), sd)
-
-
-def _refit_rows(
-    runs: list[slice], reference: Reference, count: int, near: np.ndarray | None
-) -> Iterator[Refit]:
-    """For wide or squarish data: all the refits together or, failing that, one by one."""
-    # Row r of `used` marks the rows of refit r, and each array below has one row for each refit.
-    rows, folds = reference.rows.load(), reference.folds
-    used = np.ones((len(runs), len(rows)))
-    for marks, run in zip(used, runs, strict=True):
-        marks[run] = 0
-    n, totals = used.sum(axis=1, keepdims=True), used @ rows
-    by_fold = np.array([np.einsum("nk,nk->k", rows[fold], rows[fold]) for fold in folds])
-    variance = (by_fold.sum(axis=0) - rows.sum(axis=0) ** 2 / len(rows)) / (len(rows) - 1)
-    centers = totals / np.maximum(n, 1)
-    squares = used[:, [fold.start for fold in folds]] @ by_fold - totals * centers
-    sds = _relative_sd(squares, n, np.sqrt(variance) if reference.autoscaled else None)
-
-    found = None if near is None else _axes_together(rows, used, sds, near)
-    for r, (run, sd) in enumerate(zip(runs, sds, strict=True)):
-        if found is None:
-            yield Refit(plane_from_rows(np.delete(rows, run, axis=0) / sd, count), sd)
-        else:
-            axes, size = (found[0][r], found[1][r]), int(n[r, 0])
-            yield Refit(Plane.from_axes(centers[r] / sd, squares[r] / sd**2, axes, size), sd)
 
 
 def _refit_with_gaps(
@@ -146,7 +140,7 @@ def _refit_with_gaps(
 
 def _axes_together(
     rows: np.ndarray, used: np.ndarray, sds: np.ndarray, loadings: np.ndarray
-) -> Eigenpairs | None:
+) -> eigen.Eigenpairs | None:
     """Every refit's axes, by iteration from the model's own. One product serves all the refits."""
     count, used, weights = loadings.shape[1], used[:, None], sds[:, None] ** -2.0
     steps = min(len(rows) // 2, MOST_SEARCHED) // count if count else 0
@@ -156,18 +150,15 @@ def _axes_together(
     def centre(scores: np.ndarray) -> np.ndarray:
         return used * (scores - scores @ used.mT / used.sum(axis=-1, keepdims=True))
 
-    def times(stack: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-        return (stack.reshape(-1, len(matrix)) @ matrix).reshape(len(stack), count, -1)
-
     def multiply(scores: np.ndarray) -> np.ndarray:
-        across = times(centre(scores), rows)
+        across = np.tensordot(centre(scores), rows, 1)
         across *= weights
-        return centre(times(across, rows.T))
+        return centre(np.tensordot(across, rows.T, 1))
 
     # A little noise lets the search find an axis that the model's own have nothing of.
-    start = orthonormal((rows @ loadings).T)
+    start = eigen.orthonormal((rows @ loadings).T)
     start += np.random.default_rng(0).normal(0, 1e-3 / np.sqrt(len(rows)), start.shape)
-    pairs = block_krylov(multiply, centre(start), count, steps, TOLERANCE)
-    if pairs is None or not np.all(pairs[0][:, -1] > GRAM_RANGE * pairs[0][:, 0]):
+    pairs = eigen.block_krylov(multiply, centre(start), count, steps, TOLERANCE)
+    if pairs is None or not np.all(pairs[0][:, -1] > eigen.GRAM_RANGE * pairs[0][:, 0]):
         return None
-    return pairs[0], orthonormal(times(centre(pairs[1].mT), rows) / sds[:, None]).mT
+    return pairs[0], eigen.orthonormal(np.tensordot(centre(pairs[1].mT), rows, 1) / sds[:, None]).mT

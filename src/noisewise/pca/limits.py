@@ -180,9 +180,7 @@ def jackson_mudholkar_limit(traces: np.ndarray, conf_level: float) -> float:
 def residual_traces(products: np.ndarray, n_rows: int) -> np.ndarray:
     """What `jackson_mudholkar_limit` needs, from the residuals' ``E'E`` or ``E E'``."""
     total = np.trace(products)
-    if total == 0:
-        return np.zeros(3)
-    shares = products / total
+    shares = products / (total or 1)
     return np.array([total / (n_rows - 1), np.sum(shares**2), np.sum(shares.T @ shares * shares)])
 
 

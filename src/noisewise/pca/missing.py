@@ -5,7 +5,7 @@ scores, and ``G = P_o' P_o``. Every estimate of the scores is an A × A matrix t
 matrices depend only on where the gaps are, so rows with the same gaps share them.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from numbers import Integral, Real
@@ -15,6 +15,7 @@ import numpy as np
 
 from noisewise.blocks import Rows, add, progress
 from noisewise.eigen import largest_entry_signs, principal_axes
+from noisewise.pca import decomposition
 from noisewise.pca.decomposition import Plane, plane_from_rows, plane_from_scatter, scatter
 
 METHODS = ("tsr", "nipals", "scp")
@@ -91,23 +92,22 @@ def nipals(centred: np.ndarray, n_components: int, settings: "Settings") -> "Fit
     return Fit(plane, most_iterations, worst_error)
 
 
-def fill_and_refit(rows: Rows, n_columns: int, n_components: int, settings: "Settings") -> "Fit":
-    """Fill the gaps by TSR or SCP, refit the centre and loadings, and repeat until they settle."""
+def fill_and_refit(rows: Rows, k: int, n_components: int, settings: "Settings") -> "Fit":
+    """Fill the gaps in `k` columns by TSR or SCP, refit the plane, and repeat until it settles."""
     # Only the rows with gaps change from one round to the next.
     whole = rows.then(lambda block: block[~has_gaps(block)])
     gappy = rows.then(lambda block: block[has_gaps(block)])
     gappy = Rows(gappy.load()) if rows.in_memory else gappy
-    by_scatter = not rows.in_memory or n_columns <= min(len(rows), max(1000, len(rows) / 20))
+    by_scatter, count = decomposition.suits_scatter(rows, k), min(n_components, len(rows) - 1)
     fixed = whole.sum(scatter, "Fitting") if by_scatter else whole.load()
 
     def improve(plane: Plane) -> Plane:
         filled = gappy.then(partial(complete, plane, settings.md_method))
         if by_scatter:
-            return plane_from_scatter(add(fixed, filled.sum(scatter, "Fitting")), n_components)
-        return plane_from_rows(np.vstack([fixed, filled.load()]), n_components)
+            return plane_from_scatter(add(fixed, filled.sum(scatter, "Fitting")), count)
+        return plane_from_rows(np.vstack([fixed, filled.load()]), count)
 
     # A plane with no components fills each gap with its column's mean.
-    k = n_columns
     plane = improve(Plane(np.zeros(k), np.empty((k, 0)), np.empty(0), np.ones(k)))
     for iteration in progress(range(1, settings.md_max_iter + 1), "Filling gaps"):  # noqa: B007
         previous, plane = plane, improve(plane)
@@ -164,55 +164,46 @@ def fit_with_gaps(rows: Rows, counts: np.ndarray, n_components: int, settings: S
 
 def complete(plane: Plane, method: str, block: np.ndarray) -> np.ndarray:
     """Fill the gaps with the plane's estimates."""
-
-    def fill(values: np.ndarray, observed: np.ndarray) -> tuple[np.ndarray]:
-        loadings, trimmed = plane.loadings, values @ plane.loadings
+    filled, loadings = block - plane.center, plane.loadings
+    for rows, values, observed in by_pattern(filled):
         if method == "tsr":  # regress the gaps themselves, noise and all, on the trimmed scores
             found = tsr(plane, observed)
-            weights = apply(found.precision, apply(found.to_least_squares, trimmed))
+            weights = apply(found.precision, apply(found.to_least_squares, values @ loadings))
             along = weights * plane.score_variances + weights @ plane.noise_in_plane
             along -= apply(found.leak.mT, weights)
             both = np.hstack([loadings, -plane.noise[:, None] * loadings])
             estimates = np.hstack([along, weights]) @ both.T
         else:
-            estimates = apply(scp(plane, observed), trimmed) @ loadings.T
-        estimates *= 1 - observed
-        estimates += values
-        return (np.add(estimates, plane.center, out=estimates),)
-
-    if (gappy := has_gaps(block)).all() and len(block):
-        [filled] = by_pattern(fill, block - plane.center)
-    elif (filled := block.copy()).size and gappy.any():
-        [filled[gappy]] = by_pattern(fill, block[gappy] - plane.center)
-    return filled
+            estimates = apply(scp(plane, observed), values @ loadings) @ loadings.T
+        filled[rows] = values + estimates * (1 - observed)
+    return np.add(filled, plane.center, out=filled)
 
 
 def has_gaps(rows: np.ndarray) -> np.ndarray:
     return np.isnan(rows @ np.ones(rows.shape[1]))
 
 
-def by_pattern(function: Callable[[np.ndarray, np.ndarray], tuple], rows: np.ndarray) -> tuple:
-    """Call ``function(values, observed)``, which gives arrays with an entry a row, on all `rows`.
+def by_pattern(block: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """The rows that have gaps, in groups: their positions, their `values` and what is `observed`.
 
     `values` has zeros in the gaps, and so has `observed`, which has ones elsewhere. A large group
-    of rows with the same gaps, such as a dead tag leaves, is passed with one row of `observed`.
+    of rows with the same gaps, such as a dead tag leaves, comes with one row of `observed`.
     """
-    values, gaps = rows.copy(), np.isnan(rows)
-    np.putmask(values, gaps, 0)
-    if (gaps[-1] == gaps[0]).all() and (gaps == gaps[0]).all():
-        return function(values, 1.0 - gaps[:1])
+    if not len(rows := np.flatnonzero(has_gaps(block))):
+        return
+    values = block.take(rows, axis=0)
+    np.putmask(values, gaps := np.isnan(values), 0)
+    if np.array_equal(gaps[1:], gaps[:-1]):
+        yield rows, values, 1.0 - gaps[:1]
+        return
     observed = (~gaps).astype(float)
-    keys = observed @ np.random.default_rng(0).random(rows.shape[1])  # one for each pattern
+    keys = observed @ np.random.default_rng(0).random(block.shape[1])  # one for each pattern
     patterns, sizes = np.unique(keys, return_counts=True)
-    if not len(common := patterns[sizes > max(100, len(rows) / 10)]):
-        return function(values, observed)
-    groups = [np.flatnonzero(keys == key) for key in common]
-    results = [function(values[group], observed[group[:1]]) for group in groups]
-    if len(rest := np.flatnonzero(~np.isin(keys, common))):
-        groups.append(rest)
-        results.append(function(values[rest], observed[rest]))
-    order = np.argsort(np.concatenate(groups))
-    return tuple(np.concatenate(parts)[order] for parts in zip(*results, strict=True))
+    for key in patterns[sizes > max(100, len(rows) / 10)]:
+        alike = keys == key
+        yield rows[alike], values[alike], observed[[alike.argmax()]]
+        rows, values, observed, keys = (each[~alike] for each in (rows, values, observed, keys))
+    yield rows, values, observed
 
 
 def over_observed(loadings: np.ndarray, observed: np.ndarray, weights: Any = 1.0) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Project scaled rows on to the plane: their scores, SPE and T²."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -27,32 +26,28 @@ def project(plane: Plane, scaled: np.ndarray, method: str = "tsr") -> Projection
     """``t = P'x``, ``T² = Σ t²/s²`` and ``SPE = Σ e²``, with rows that have gaps by `method`."""
     centred = scaled - plane.center if plane.center.any() else scaled
     whole = squared_lengths(centred)
-    if len(whole) and (gappy := np.isnan(whole)).all():
-        return Projection(*missing.by_pattern(partial(_project_gappy, plane, method), centred))
+    groups = list(missing.by_pattern(centred)) if np.isnan(whole).any() else []
+    if len(groups) == 1 and np.isnan(whole).all():  # as a dead tag leaves them
+        return _project_gappy(plane, method, *groups[0][1:])
     scores = centred @ plane.weights
     t2 = scores**2 @ (1 / plane.score_variances)
     # Pythagoras spares forming the residuals, but loses digits for a row very near the plane.
     spe = whole - squared_lengths(scores if plane.is_orthogonal else centred @ plane.basis)
     if (near := spe < NEAR_THE_PLANE * whole).any():
         spe[near] = squared_lengths(residuals(plane, centred[near]))
-    result = Projection(scores, t2, spe, np.zeros(len(spe)))
-    if len(whole) and gappy.any():
-        for every_row, part in zip(result, project(plane, scaled[gappy], method), strict=True):
-            every_row[gappy] = part
-    return result
+    extra = np.zeros(len(spe))
+    for rows, *group in groups:
+        scores[rows], t2[rows], spe[rows], extra[rows] = _project_gappy(plane, method, *group)
+    return Projection(scores, t2, spe, extra)
 
 
 def residuals(plane: Plane, centred: np.ndarray) -> np.ndarray:
     """What is left of rows after taking away the nearest point of the plane; 0 in the gaps."""
-
-    def of_observed(values: np.ndarray, observed: np.ndarray) -> tuple[np.ndarray]:
-        found = missing.tsr(plane, observed)
-        nearest = missing.apply(found.to_least_squares, values @ plane.loadings)
-        return ((values - nearest @ plane.loadings.T) * observed,)
-
     errors = centred - (centred @ plane.basis) @ plane.basis.T
-    if (gappy := missing.has_gaps(centred)).any():
-        [errors[gappy]] = missing.by_pattern(of_observed, centred[gappy])
+    for rows, values, observed in missing.by_pattern(centred):
+        to_least_squares = missing.tsr(plane, observed).to_least_squares
+        nearest = missing.apply(to_least_squares, values @ plane.loadings)
+        errors[rows] = (values - nearest @ plane.loadings.T) * observed
     return errors
 
 
@@ -84,12 +79,9 @@ def _project_gappy(
     # One degree of freedom, the least that a residual can have, gives a ratio of 2.
     with np.errstate(divide="ignore", invalid="ignore"):
         extra_spread = np.clip(variance / mean**2 - full_variance / full_mean**2, 0, 2)
-    return Projection(
-        scores if count.all() else np.where(count[:, None], scores, np.nan),
-        np.where(np.isnan(mean), np.nan, t2),
-        spe * full_mean / mean,
-        extra_spread + np.zeros(len(spe)),
-    )
+    scores = scores if count.all() else np.where(count[:, None], scores, np.nan)
+    t2 = np.where(np.isnan(mean), np.nan, t2)
+    return Projection(scores, t2, spe * full_mean / mean, extra_spread + np.zeros(len(spe)))
 
 
 def _spe_moments(

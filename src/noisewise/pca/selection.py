@@ -7,17 +7,17 @@ cells of its row. For a row ``x`` those errors are ``inv(C) x / diag(inv(C))``, 
 
 from dataclasses import dataclass
 from numbers import Integral
+from operator import sub
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from scipy import linalg
 
-from noisewise._ranges import efficiency
+from noisewise import _ranges
 from noisewise.blocks import Rows, progress, require_memory, row_slices
-from noisewise.eigen import principal_axes, top_eigenpairs
-from noisewise.pca import missing, plots
-from noisewise.pca.decomposition import folds, standardise
+from noisewise.pca import decomposition, missing, plots
+from noisewise.pca.decomposition import Plane, folds, scatter, standardise
 from noisewise.pca.limits import lag_one
 from noisewise.tables import read_reference, warn
 
@@ -104,14 +104,13 @@ def select_n_components(
     >>> PCA.select_n_components(noise).n_components
     0
     """
-    threshold = float(efficiency("threshold", threshold))
+    threshold = float(_ranges.efficiency("threshold", threshold))
     data, calculated = _prepare(X, scale)
     n_rows, n_variables = data.shape
     if not isinstance(cv, Integral) or not 2 <= cv <= n_rows:
         raise ValueError(f"cv must be a whole number from 2 to the {n_rows} rows, not {cv!r}.")
-    is_count = isinstance(max_components, Integral) and max_components >= 1
-    if max_components is not None and not is_count:
-        raise ValueError(f"max_components must be a whole number above 0, not {max_components!r}.")
+    if max_components is not None:
+        max_components = int(_ranges.whole("max_components", max_components, 1))
     blocks = _blocks(data, cv)
     n_training = n_rows - max(unseen.stop - unseen.start for _, unseen in blocks)
     # Centring takes one dimension from the training rows, and the noise needs another.
@@ -193,42 +192,34 @@ class ComponentSelection:
 
 def cross_validate(data: np.ndarray, blocks: list[tuple[slice, slice]], most: int) -> np.ndarray:
     """PRESS for 0 to `most` components (rows) in each held-out block (columns)."""
-    whole = ~missing.has_gaps(data)
+    whole, k, press = ~missing.has_gaps(data), data.shape[1], []
     # A few rows with gaps are not worth filling: they are predicted, but teach nothing.
     few_gaps = (~whole).sum() <= max(1, len(data) / 20)
-    known = data if whole.all() else data[whole]
-    gram = known.T @ known if few_gaps and len(known) > data.shape[1] else None
-    press, total = [], known.sum(axis=0)
+    sums = scatter(data if whole.all() else data[whole]) if few_gaps and whole.sum() > k else None
     for block, unseen in progress(blocks, "Cross-validating"):
-        if gram is None:
-            training, kept = np.delete(data, unseen, axis=0), np.delete(whole, unseen)
-            if not kept.all():
-                enough = few_gaps and kept.mean() >= 0.95 and kept.sum() > most + 1
-                training = training[kept] if enough else _filled(training, most)
-            mean = training.mean(axis=0)
-            training -= mean
-            squares, axes = np.vdot(training, training), principal_axes(training, most)
-        else:  # taking the held-out rows' sums away is quicker than adding up the others'
-            held_out = data[unseen][whole[unseen]]
-            count = len(known) - len(held_out)
-            mean = (total - held_out.sum(axis=0)) / count
-            products = gram - held_out.T @ held_out - count * np.outer(mean, mean)
-            squares, axes = np.trace(products), top_eigenpairs(products, most)
-        eigenvalues, loadings = axes
-        rows, weights = data[block] - mean, _signal_shares(squares, eigenvalues, len(mean))
-        press.append(_press(rows[whole[block]], loadings, weights))
+        others = np.ones(len(data), bool)
+        others[unseen] = False
+        if sums:  # taking the held-out rows' sums away is quicker than adding up the others'
+            left_out = scatter(data[unseen][whole[unseen]])
+            plane = decomposition.plane_from_scatter(tuple(map(sub, sums, left_out)), most)
+        elif few_gaps and whole[others].sum() >= max(0.95 * others.sum(), most + 2):
+            plane = decomposition.plane_from_rows(data[others & whole], most)
+        else:
+            plane = missing.fill_and_refit(Rows(data[others]), k, most, _ROUGH_FILL).plane
+        rows, weights = data[block] - plane.center, _signal_shares(plane)
+        press.append(_press(rows[whole[block]], plane.loadings, weights))
         if not whole[block].all():
-            press[-1] += _press_with_gaps(rows[~whole[block]], loadings, weights)
+            press[-1] += _press_with_gaps(rows[~whole[block]], plane.loadings, weights)
     return np.transpose(press)
 
 
-def _signal_shares(total: float, eigenvalues: np.ndarray, n_variables: int) -> np.ndarray:
+def _signal_shares(plane: Plane) -> np.ndarray:
     """Row ``A`` is ``1 - noise / eigenvalue`` for the first ``A`` components, and then zeros."""
-    counts = np.arange(len(eigenvalues) + 1)
+    counts, total, k = np.arange(plane.n_components + 1), plane.total_variance, len(plane.center)
     kept = counts[:, None] > counts[:-1]
-    noise = (total - kept @ eigenvalues) / (n_variables - counts)
-    noise = np.maximum(noise, _NEGLIGIBLE * total / n_variables or 1.0)[:, None]
-    return kept * (1 - noise / np.maximum(eigenvalues, noise))
+    noise = (total - kept @ plane.variances) / (k - counts)
+    noise = np.maximum(noise, _NEGLIGIBLE * total / k or 1.0)[:, None]
+    return kept * (1 - noise / np.maximum(plane.variances, noise))
 
 
 def _press(rows: np.ndarray, loadings: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -258,13 +249,6 @@ def _press_with_gaps(rows: np.ndarray, loadings: np.ndarray, weights: np.ndarray
     return press
 
 
-def _filled(rows: np.ndarray, n_components: int) -> np.ndarray:
-    """The rows, with their gaps estimated from these rows alone."""
-    counts = (~np.isnan(rows)).sum(axis=0)
-    plane = missing.fit_with_gaps(Rows(rows), counts, n_components, _ROUGH_FILL).plane
-    return missing.complete(plane, "tsr", rows)
-
-
 def _prepare(X: Any, scale: bool) -> tuple[np.ndarray, list]:
     """Centre, and drop what has nothing to teach: empty rows, and constant or calculated tags."""
     table = read_reference(X)
@@ -273,11 +257,8 @@ def _prepare(X: Any, scale: bool) -> tuple[np.ndarray, list]:
         "Cross-validation",
         "Choose the number of components on a sample of the rows, such as X[::100].",
     )
-    reference = standardise(table, scale)
-    data = complete = reference.rows.load()
-    if reference.has_gaps:
-        gaps = np.isnan(data)
-        data, complete = data[~gaps.all(axis=1)], data[~gaps.any(axis=1)]
+    reference = standardise(table, scale).without_gappy(np.all)[0]
+    data, complete = reference.rows.load(), reference.without_gappy(np.any)[0].rows.load()
     if not len(calculated := _calculated(complete)):
         return data, []
     names = table.columns[~reference.scaling.constant][calculated]
@@ -289,8 +270,8 @@ def _calculated(rows: np.ndarray) -> np.ndarray:
     n, k = rows.shape
     if not 3 <= k <= min(n - 5, 2000):
         return np.empty(0, int)
-    total = np.ones(n) @ rows
-    products = rows.T @ rows - np.outer(total, total / n)
+    _, total, products = scatter(rows)
+    products -= np.outer(total, total / n)
     lengths = np.sqrt(np.maximum(products.diagonal(), 1e-300))
     correlation = products / np.outer(lengths, lengths)
     values = np.maximum(np.linalg.eigvalsh(correlation), _NEGLIGIBLE)
