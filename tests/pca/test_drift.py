@@ -64,6 +64,18 @@ def test_a_tag_that_starts_to_move_late_does_not_widen_the_limits_without_end(ma
         assert model.predict(new.assign(valve=0, tag1=200)).status_.eq("alarm").all()
 
 
+@pytest.mark.parametrize("n_tags", [90, 120, 400])
+@pytest.mark.parametrize("n_open", [5, 15])
+def test_a_late_valve_does_not_deafen_a_monitor_with_more_tags_than_rows(n_tags, n_open):
+    reference, new = process(100, n_tags, noise=0.03)
+    reference["valve"] = np.r_[np.zeros(100 - n_open), np.linspace(0, 5, n_open)]
+    monitor = Monitor().fit(reference)
+    assert monitor.backtest().widening < 2
+    biased = new.assign(valve=0, tag1=new["tag1"] + reference["tag1"].std() / 2)
+    with warnings.catch_warnings(action="ignore", category=DataWarning):
+        assert monitor.predict(biased).status_.eq("alarm").all()
+
+
 @pytest.mark.parametrize("n_rows", [5, 8, 15, 20, 80])
 def test_a_few_slow_rows_get_the_notice(n_rows):
     rng, told = np.random.default_rng(0), 0

@@ -30,7 +30,7 @@ def test_each_iteration_agrees_with_the_svd_on_complete_data(shape, method):
     assert_allclose(plane.variances, singular[:3] ** 2 / (shape[0] - 1))
 
 
-@pytest.mark.parametrize("pattern", ["scattered", "a dead tag", "both"])
+@pytest.mark.parametrize("pattern", ["scattered", "a dead tag", "both", "two in turn"])
 def test_batched_tsr_is_the_textbook_regression_row_by_row(pattern):
     plane = PCA(3).fit(X)._plane
     p, variances = plane.loadings, np.diag(plane.variances)
@@ -38,10 +38,12 @@ def test_batched_tsr_is_the_textbook_regression_row_by_row(pattern):
     covariance = p @ variances @ p.T + off_plane @ np.diag(plane.noise) @ off_plane
     whole = np.linalg.eigvalsh(off_plane @ covariance @ off_plane)
     centred = (process(n_new=300)[1] - X.mean()).to_numpy(copy=True)
-    if pattern != "a dead tag":
+    if pattern in ("scattered", "both"):
         centred[::2] = with_gaps(pd.DataFrame(centred[::2]), 0.2)
-    if pattern != "scattered":
+    if pattern in ("a dead tag", "both"):
         centred[:, 4] = np.nan
+    if pattern == "two in turn":
+        centred[::2, 4] = centred[1::2, 7] = np.nan
     found = zip(*project(plane, centred), missing.complete(plane, "tsr", centred), strict=True)
     for x, (scores, t2, spe, extra_spread, filled) in zip(centred, found, strict=True):
         o = ~np.isnan(x)

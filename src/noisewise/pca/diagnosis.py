@@ -83,12 +83,17 @@ class Covariance(NamedTuple):
 
     @classmethod
     def of(cls, refit: Refit, ridge: float) -> Self:
-        return cls(refit.plane.center, refit.sd, refit.plane.loadings, refit.plane.variances, ridge)
+        plane = refit.plane
+        # Wide rows have too few axes to hold the variance lent to a tag that hardly moved in them.
+        if plane.residual_variances.max() > RIDGES[0]:
+            covariance = cls.of_model(plane, plane.residual_variances + ridge)
+            return covariance._replace(sd=covariance.sd * refit.sd)
+        return cls(plane.center, refit.sd, plane.loadings, plane.variances, ridge)
 
     @classmethod
-    def of_model(cls, plane: Plane) -> Self:
-        """The covariance that the components and each tag's noise give."""
-        sd = np.sqrt(plane.noise)
+    def of_model(cls, plane: Plane, noise: np.ndarray | None = None) -> Self:
+        """The covariance that the components and each tag's `noise` (or the plane's) give."""
+        sd = np.sqrt(plane.noise if noise is None else noise)
         signal = plane.loadings * np.sqrt(plane.variances) / sd[:, None]
         axes, roots, _ = np.linalg.svd(signal, full_matrices=False)
         return cls(plane.center / sd, sd, axes, np.minimum(roots**2, 1e10), 1.0)
@@ -152,12 +157,14 @@ def fit_covariance(complete: Reference) -> tuple[Covariance, list[Covariance]]:
 
     def surprise(refit: Refit, block: np.ndarray) -> np.ndarray:
         """Minus twice the log-likelihood, for each ridge."""
-        z = block / refit.sd - refit.plane.center
-        variances = refit.plane.variances[:, None] + RIDGES
-        along = np.sum((z @ refit.plane.loadings) ** 2, axis=0)
-        off, n_off = max(np.vdot(z, z) - along.sum(), 0), k - len(along)
-        logs = np.log(variances).sum(axis=0) + n_off * np.log(RIDGES)
-        return along @ (1 / variances) + off / RIDGES + len(z) * logs
+        plane, z = refit.plane, block / refit.sd - refit.plane.center
+        scores, n_off = z @ plane.loadings, k - plane.n_components
+        variances = plane.variances[:, None] + RIDGES
+        t2 = np.sum(scores**2, axis=0) @ (1 / variances)
+        if n_off:  # off the axes a tag has the ridge, and any variance that was lent to it
+            squares = np.sum((z - scores @ plane.loadings.T) ** 2, axis=0)
+            t2 += squares @ (1 / (plane.residual_variances[:, None] + RIDGES))
+        return t2 + len(z) * (np.log(variances).sum(axis=0) + n_off * np.log(RIDGES))
 
     total = sum(
         complete.rows[fold][:ENOUGH_ROWS].sum(partial(surprise, refit), "Holding out")

@@ -89,7 +89,8 @@ def refit_complete(
     centers = used @ totals / ns[:, None]
     squares = used @ by_fold - ns[:, None] * centers**2
     sds = _relative_sd(squares, ns[:, None], whole if (rescale := reference.autoscaled) else None)
-    squares /= sds**2
+    if rescale:  # this also lends its usual variance to a tag that hardly moves in a refit's rows
+        squares = np.outer(ns - 1, whole**2)
     joint = None
     if near is not None and not tall:
         joint = _axes_together(rows.load(), used.repeat(sizes, axis=1).astype(float), sds, near)
@@ -99,9 +100,8 @@ def refit_complete(
             axes = joint[0][r], joint[1][r]
         elif tall:  # taking the run's sums away is quicker than adding up the others'
             kept = all_products - sum(compress(products, ~used[r]), n * center[:, None] * center)
-            if rescale:  # the diagonal changes only for a tag that hardly moves in these rows
+            if rescale:
                 kept /= sd[:, None] * sd
-                squares[r] = (n - 1) * whole**2
                 np.fill_diagonal(kept, squares[r])
             axes = eigen.scatter_axes(kept, min(count, n - 1))
         else:
