@@ -94,7 +94,7 @@ def test_false_alarms_are_near_the_stated_rate_where_nothing_was_lost(dose, read
     result = denoise_counts(readings, read_noise=read_noise)
     corners = [(i, j) for i in range(0, 60, 3) for j in range(0, 60, 4)]
     alarms = [result.compare_region(np.s_[i : i + 3, j : j + 3]).significant for i, j in corners]
-    assert 0.005 <= np.mean(alarms) <= 0.08
+    assert 0.005 <= np.mean(alarms) <= 0.07
 
 
 def test_the_residual_of_a_background_window_is_in_standard_deviations():

@@ -11,7 +11,7 @@ from noisewise.specimen import simulate_specimen
 
 def worst_bias(kind, dose, reshape=None, **options):
     truth, regions, windows = specimens.specimen(kind, dose, n_channels=256)
-    scans = (np.random.default_rng(seed).poisson(truth) for seed in range(8))
+    scans = (np.random.default_rng(seed).poisson(truth) for seed in range(20))
     results = (denoise_counts(scan.reshape(reshape or scan.shape), **options) for scan in scans)
     sums = [specimens.line_sums(r.denoised.reshape(truth.shape), regions, windows) for r in results]
     expected = specimens.line_sums(truth, regions, windows)
@@ -19,21 +19,15 @@ def worst_bias(kind, dose, reshape=None, **options):
 
 
 @pytest.mark.parametrize("spatial", [False, True])
-@pytest.mark.parametrize("kind", ["alloy", "blended alloy", "grains", "fine grains", "layers"])
+@pytest.mark.parametrize("kind", specimens.KINDS)
 def test_every_line_of_every_phase_keeps_its_sum_at_40_counts(kind, spatial):
     assert worst_bias(kind, 40, spatial=spatial) < 2
 
 
 @pytest.mark.parametrize("spatial", [False, True])
-@pytest.mark.parametrize("kind", ["alloy", "grains"])
-def test_large_shapes_keep_their_sums_at_10_counts(kind, spatial):
+@pytest.mark.parametrize("kind", [kind for kind in specimens.KINDS if kind != "blended alloy"])
+def test_every_phase_above_the_floor_keeps_its_sums_at_10_counts(kind, spatial):
     assert worst_bias(kind, 10, spatial=spatial) < 3
-
-
-@pytest.mark.xfail(reason="the groups cannot follow these phases; see the benchmarks", strict=True)
-@pytest.mark.parametrize(("kind", "dose"), [("particles", 40), ("scattered", 40), ("layers", 10)])
-def test_small_shapes_keep_their_sums(kind, dose):
-    assert worst_bias(kind, dose, spatial=True) < (2 if dose == 40 else 3)
 
 
 @pytest.mark.parametrize("kind", ["alloy", "scattered"])
@@ -44,7 +38,10 @@ def test_a_table_without_positions_keeps_its_sums(kind):
 def test_a_table_in_random_order_is_not_shrunk():
     counts = np.random.default_rng(0).permutation(simulate_specimen(40).counts.reshape(-1, 1024))
     default, whole = (denoise_counts(counts, shrink=shrink) for shrink in (True, False))
-    np.testing.assert_allclose(default.maps, whole.maps, atol=1e-6)
+    factors = default.maps.std(axis=1) / whole.maps.std(axis=1)
+    assert np.all((factors >= 1) & (factors < 1.01))
+    np.testing.assert_allclose(default.maps, whole.maps * factors[:, None], atol=1e-6)
+    assert not default.group_spectra.any()
 
 
 @pytest.mark.parametrize("spatial", [False, True])

@@ -35,6 +35,8 @@ MOST_COUNTS = 1e11
 FEWEST_TO_JUDGE = 32
 #: The floor follows noise of up to this many times the variance that the gain implies.
 MOST_EXCESS = 2.0
+#: The share of the pixels that have a count drawn.
+DRAWN = 0.5
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ class Components:
     """Candidates beyond the mean spectrum, the clearest first, in the scaled bins.
 
     `covariance` is of the weighted counts. `shot_variance` is what Poisson noise alone would put on
-    its diagonal. `rivals` is, for each axis, the number of bins that share its noise.
+    its diagonal. `rivals` is, for each axis, the number of bins that share its noise. `drawn` is
+    the bin of one count drawn at random from each of some pixels, and −1 for the other pixels.
     """
 
     cube: Cube
@@ -52,6 +55,7 @@ class Components:
     values: np.ndarray
     axes: np.ndarray
     rivals: np.ndarray
+    drawn: np.ndarray
     noise: Noise = Noise()  # noqa: RUF009  (it is frozen)
 
     @property
@@ -63,6 +67,10 @@ class Components:
         """The variance of the weighted noise, as far as it is believed."""
         return self.noise.level if 1.02 < self.noise.level < MOST_EXCESS else 1.0
 
+    def readers(self, rank: int) -> np.ndarray:
+        """What a count in each bin adds to the mean's score, and to each component's."""
+        return np.vstack([self.weights.mean_axis, self.axes[:, :rank].T]) * self.weights.bin_scale
+
     def floor_for(self, n_bins: ArrayLike, noise: Noise | None = None) -> Floats:
         n_bins = np.maximum(np.multiply(n_bins, (noise or self.noise).independent), 1)
         level = max(noise.level, 1) if noise else self.level
@@ -73,10 +81,14 @@ class Components:
         return int(np.count_nonzero(self.values > self.floor_for(self.rivals, noise)))
 
     @property
+    def aspects(self) -> np.ndarray:
+        """For each, the independent bins over the pixels."""
+        return self.rivals * self.noise.independent / max(self.weights.n_pixels, 1)
+
+    @property
     def signal(self) -> np.ndarray:
         """The variance that each would have without noise."""
-        aspects = self.rivals * self.noise.independent / max(self.weights.n_pixels, 1)
-        return self.level * signal_variance(self.values / self.level, aspects)
+        return self.level * signal_variance(self.values / self.level, self.aspects)
 
 
 class Fit(NamedTuple):
@@ -98,7 +110,7 @@ def find_components(cube: Cube, weights: Weights, at_least: int) -> Components:
     job = f"Denoising spectra of {cube.shape[-1]:,} channels"
     remedy = "Bin or crop the channels, and check that they are on the last axis."
     require_memory(56 * len(scale) ** 2, job, remedy)
-    covariance, shot_variance, crowding = _moments(cube, weights)
+    covariance, shot_variance, crowding, drawn = _moments(cube, weights)
     # Chance in a channel's own shot noise would pass for a component when counts are sparse. It is
     # known exactly, so put its expected value in its place.
     evened = covariance + np.diag((scale > 0) - shot_variance)
@@ -115,14 +127,13 @@ def find_components(cube: Cube, weights: Weights, at_least: int) -> Components:
     values = 1 + (values - 1) / levels
     rivals = np.maximum(crowding @ axes**2 / levels, n_bins)
     order = np.argsort(-values / noise_floor(n_pixels, rivals), kind="stable")
-    found = Components(
-        cube, weights, covariance, shot_variance, values[order], axes[:, order], rivals[order]
-    )
+    ordered = values[order], axes[:, order], rivals[order]
+    found = Components(cube, weights, covariance, shot_variance, *ordered, drawn)
     return replace(found, noise=_noise_left(found))
 
 
-def _moments(cube: Cube, weights: Weights) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Covariance about zero, its shot noise, and each bin's crowding.
+def _moments(cube: Cube, weights: Weights) -> tuple[np.ndarray, ...]:
+    """Covariance about zero, its shot noise, each bin's crowding, and the counts drawn.
 
     Crowding is the total weighted variance of the pixels in which a bin's counts lie. With even
     noise it is the number of bins. It is larger for the lines of a rare phase, and for a bin with
@@ -132,6 +143,8 @@ def _moments(cube: Cube, weights: Weights) -> tuple[np.ndarray, np.ndarray, np.n
     root_weight = np.sqrt(reciprocal(weights.pixel_variance)).astype(cube.dtype)
     read_variance = bin_channels(cube.read_variance, width).astype(cube.dtype)
     bin_weight = (scale**2).astype(cube.dtype)
+    # With one seed for all, the luck of the draw would be the same in every scan, and so be a bias.
+    draws = np.random.default_rng(round(weights.pixel_variance.sum())).random(cube.n_pixels) / DRAWN
 
     def sums(spectra: np.ndarray, pixels: slice) -> tuple[Any, ...]:
         binned, weight = weights.binned(spectra, pixels), root_weight[pixels] ** 2
@@ -139,13 +152,17 @@ def _moments(cube: Cube, weights: Weights) -> tuple[np.ndarray, np.ndarray, np.n
         variance = binned + read_variance if read_variance.any() else binned
         pixel_noise = weight * (variance @ bin_weight)
         parts = weighted.T @ weighted, weight @ variance, (weight * pixel_noise) @ variance
-        return tuple(part.astype(float) for part in parts)
+        drawn, chosen = np.full(len(binned), -1), (draws[pixels] < 1) & (weight > 0)
+        running = binned[chosen].clip(min=0).cumsum(axis=1)
+        drawn[chosen] = np.argmax(running > draws[pixels][chosen, None] * running[:, -1:], axis=1)
+        return *(part.astype(float) for part in parts), [drawn]
 
     # A short block would spend longer adding its matrix to the total than making it.
     source = cube if weights.bins is None else read_cube(weights.bins, 1, 0, 0)
-    gram, shot, crowded = source.reduce(sums, "Finding components", least_pixels=4 * len(scale))
+    gram, shot, crowded, drawn = source.reduce(sums, "Finding components", 4 * len(scale))
     scale = scale / np.sqrt(max(weights.n_pixels, 1))
-    return gram * np.outer(scale, scale), shot * scale**2, crowded * reciprocal(shot)
+    crowding = crowded * reciprocal(shot)
+    return gram * np.outer(scale, scale), shot * scale**2, crowding, np.concatenate(drawn)
 
 
 def _noise_left(found: Components) -> Noise:
@@ -258,8 +275,7 @@ def project(found: Components, rank: int) -> Fit:
     cube, weights = found.cube, found.weights
     remedy = "Bin or crop the pixels, or pass a smaller n_components."
     require_memory((96 * rank + 200) * cube.n_pixels, f"Mapping {cube.n_pixels:,} pixels", remedy)
-    axes = np.vstack([weights.mean_axis, found.axes[:, :rank].T])
-    readers = spread_bins(axes * weights.bin_scale, weights.width, cube.shape[-1])
+    readers = spread_bins(found.readers(rank), weights.width, cube.shape[-1])
     spectra = readers * weights.channel_share
     if weights.width > 1:
         details = _details(cube, weights, readers)

@@ -18,7 +18,7 @@ WIDEST_BLUR = 16
 
 
 def noise_floor(n_pixels: ArrayLike, n_channels: ArrayLike) -> Floats:
-    """Largest eigenvalue that pure noise of variance 1 gives, bar one time in a thousand.
+    """Largest eigenvalue that pure noise of variance 1 gives, in 999 tables out of 1,000.
 
     Parameters
     ----------

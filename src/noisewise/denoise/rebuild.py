@@ -1,208 +1,104 @@
-"""Denoise counts: shrink the scores towards their neighbours, and keep the sums of like pixels."""
+"""Shrink the scores towards their neighbours, and give back what that takes from a phase."""
 
 import math
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.cluster.vq import vq
-from scipy.ndimage import distance_transform_edt, uniform_filter1d
+from scipy.ndimage import distance_transform_edt, uniform_filter, uniform_filter1d
 
 from noisewise._ranges import whole
 from noisewise.blocks import row_slices
-from noisewise.denoise.components import Fit, check_noise, fit_components
-from noisewise.denoise.cube import Destination, check_output, leave_out, read_cube
-from noisewise.denoise.measure import DenoisedCounts
+from noisewise.denoise.components import DRAWN, Fit
 from noisewise.denoise.noise import reciprocal
-from noisewise.denoise.residuals import Model, find_spikes, group_sums, survey
-from noisewise.tables import name_some, warn
+from noisewise.denoise.residuals import Model, group_sums
 
-GROUPS_A_PHASE = 3
+GROUPS_A_PHASE = 4
 PIXELS_A_GROUP = 50
-#: Groups are found from the smoothed scores, with this share of the pixel's own mixed back in.
-OWN_SHARE = 0.1
 #: A difference is dropped unless its local power is this many times that of the noise.
-CAUTION = 2.25
-MOST_ROUNDS = 8
+CAUTION = 2.5
+#: How closely the correction keeps to the edges: a power of the local variance of the composition.
+EDGE_POWER = 0.75
 
 
-def denoise_counts(
-    counts: Any,
-    n_components: int | None = None,
-    spatial: bool = False,
-    *,
-    gain: float | None = None,
-    dark: ArrayLike = 0.0,
-    read_noise: ArrayLike = 0.0,
-    mask: ArrayLike | None = None,
-    shrink: bool = True,
-    bin_width: int | None = None,
-    out: Destination = None,
-) -> DenoisedCounts:
-    """Remove shot noise from a spectrum image (EDS, EELS, XRF) by Poisson-weighted PCA.
-
-    A line summed over a phase keeps its raw counts, to within the counting error. A phase too small
-    to clear the noise floor is erased, and a warning says where if the raw counts show it clearly.
-
-    Every channel keeps its total, and without `spatial` or `read_noise` so does every pixel. So
-    that sums stay true, values are not clipped, and some fall below zero.
-
-    Parameters
-    ----------
-    counts : array_like, memory map or Dask array, shape (..., n_channels)
-        Integers or floats, channels last. For a HyperSpy signal, pass ``signal.data``. It is read
-        block by block, and never changed or copied whole. Keep the axes of the scan, because
-        shrinking needs each pixel's neighbours.
-    n_components : int, optional
-        Components to keep besides the mean spectrum. By default, those above the noise floor.
-    spatial : bool
-        Also smooth the brightness, and the pixels at the borders of groups. The error falls a good
-        deal further, and faint edges blur. The leading axes must be positions.
-    gain : float, optional
-        Detector units for each count. A gain that you give is always used. By default it is 1,
-        unless the noise plainly shows another.
-    dark : float or array_like of shape (n_channels,)
-        The reading with the beam off, in detector units; zero if it is already subtracted.
-    read_noise : float or array_like of shape (n_channels,)
-        Standard deviation of a reading in the dark, in detector units. Negative readings need it.
-    mask : array_like of bool, optional
-        True for what to leave out, with the shape of the scan, of one spectrum, or of `counts`.
-        NaN and NumPy masks mean the same. A bad cell takes its whole pixel with it, or its channel
-        if a tenth of that is bad. What is left out comes back as NaN.
-    shrink : bool
-        False keeps each component whole, noise and all, as textbook PCA does; without `spatial`,
-        no pixel then depends on its neighbours. True drops any component below the floor.
-    bin_width : int, optional
-        Neighbouring channels to add together while searching for components, which lowers the
-        floor. By default, as many as the sum spectrum shows to blur no line. The result always has
-        every channel.
-    out : path or numpy.ndarray, optional
-        A new ``.npy`` file to take the denoised cube, which appears only when it is complete. Or a
-        float array, which must hold only zeros if it is a memory map or `counts` is a Dask array.
-
-    Returns
-    -------
-    ~noisewise.denoise.DenoisedCounts
-
-    Raises
-    ------
-    ValueError
-        For infinity, for negative counts without `read_noise`, for noise that no gain makes
-        Poisson, and for an `out` that may hold data.
-    FileExistsError
-        If `out` names a file that exists.
-    MemoryError
-        If the job cannot fit.
-
-    Warns
-    -----
-    ~noisewise.DataWarning
-        If a feature was erased, if spikes were found, or if the noise shows another gain.
-
-    Notes
-    -----
-    1. With ``n`` a pixel's total and ``h`` a channel's share of all counts, PCA is done on
-       ``(counts - n * h) / sqrt(n * h)``, whose noise has a variance of 1.
-    2. Components above `~noisewise.denoise.noise_floor` are kept.
-    3. The maps of scores are smoothed by `~noisewise.denoise.smooth_maps`, and k-means sorts the
-       pixels into groups of like composition, three for each phase.
-    4. A score moves towards its smoothed value by the share ``a**2``, where ``a`` is the share of
-       the pixel's neighbours that are in its group. With `spatial` it moves all the way, and so
-       does the pixel's total. A component stays whole if neighbours share under a quarter of its
-       signal, as in a table of unrelated spectra.
-    5. Each group gets back what its summed scores have lost. It also gets back its summed residual
-       spectrum, multiplied by ``1 - 1 / z**2`` where that stands ``z > 1`` standard deviations from
-       zero.
-
-    :doc:`/statistics/pca_for_counts` gives these steps in plain NumPy.
-
-    References
-    ----------
-    :cite:t:`keenan2004`.
-
-    Examples
-    --------
-    >>> from noisewise import denoise_counts
-    >>> from noisewise.specimen import simulate_specimen
-    >>> specimen = simulate_specimen(100, size=32, n_channels=256)
-    >>> result = denoise_counts(specimen.counts)
-    >>> result.n_components
-    2
-    >>> def error(cube):
-    ...     return float(((cube - specimen.truth) ** 2).mean())
-    >>> error(result.denoised) < error(specimen.counts) / 5
-    True
-    """
-    cube = read_cube(counts, 1.0 if gain is None else gain, dark, read_noise)
-    wanted = None if n_components is None else int(whole("n_components", n_components))
-    width = None if bin_width is None else int(whole("bin_width", bin_width, least=1))
-    check_output(out, cube)
-    masks = ([] if mask is None else [mask]) + ([counts.mask] if np.ma.is_masked(counts) else [])
-    if masks or cube.dark.any() or cube.read_noise.any():
-        cube = leave_out(cube, *masks)
-
-    refit = partial(fit_components, rank=wanted, width=width, find_gain=gain is None)
-    for _ in range(MOST_ROUNDS):  # the fit starts again whenever spikes have been taken out
-        found, *rows = fit = refit(cube)
-        rank = found.rank() if wanted is None else wanted
-        kept = Fit(found, *(values[: rank + 1] for values in rows))
-        model = _estimate(kept, shrink, spatial)
-        raw_sums, lost, suspects = survey(kept, model.groups)
-        spikes, lone_lines = find_spikes(fit, suspects, refit)
-        if len(spikes) == len(cube.spikes):
-            break
-        cube = replace(found.cube, gain=cube.gain, spikes=spikes)
-
-    check_noise(found, gain, rank_was_given=wanted is not None)
-    if not np.array_equal(model.maps[1:], kept.scores[1:]):  # a component was shrunk
-        model = _give_back(model, raw_sums)
-    result = DenoisedCounts(model, out, lost)
-    if result.spikes:
-        warn(
-            f"Took {cube.spikes['amount'].sum() / result.gain:,.0f} counts out of {len(spikes)} "
-            "spiked cell(s) before fitting. The result's spikes attribute lists them"
-        )
-    if lone_lines:
-        warn(
-            f"A single pixel holds a line that its neighbours lack, at {name_some(lone_lines)}. It "
-            "has the shape of a real line, so it was left in. If it is a spike, use mask="
-        )
-    if result.erased:
-        warn(
-            f"Denoising erased {len(result.erased)} feature(s), which the result's erased "
-            f"attribute lists. {result.erased[0]}"
-        )
-    return result
-
-
-def _estimate(fit: Fit, shrink: bool, spatial: bool) -> Model:
-    """Steps 3 and 4 of the notes, and the first half of step 5."""
+def shrink_scores(fit: Fit, shrink: bool, spatial: bool) -> Model:
+    """Steps 3 to 6 in the notes of `denoise_counts`."""
     found, cube, n_maps = fit.found, fit.found.cube, len(fit.scores)
     n_clear = min(n_maps, 1 + found.rank()) if shrink else n_maps
     scores, dead = fit.scores[:n_clear], cube.dead_pixels
-    shape = cube.shape[:-1] if spatial else cube.image
-    pair = np.array([scores, found.level * fit.variances[:n_clear]], cube.dtype)
-    pair = pair.reshape(2, n_clear, *shape)
-    if dead.any():  # a hole would darken the pixels around it, so it copies the nearest one
-        pair = pair[:, :, *distance_transform_edt(dead.reshape(shape), None, False, True)]
-    smooth = smooth_maps(pair[0], pair[1], 16 if spatial else 8)
-    smooth = smooth.reshape(scores.shape).astype(float) * ~dead
-    smooth[0] = smooth[0].clip(min=0)
-    n_groups = np.clip(cube.n_pixels // PIXELS_A_GROUP, n_clear, GROUPS_A_PHASE * n_clear)
-    groups = find_groups(smooth + OWN_SHARE * (scores - smooth), n_groups)
+    # An axis follows the noise a little, which gives its scores more noise and less contrast.
+    signal = found.signal[: n_clear - 1, None] / found.level
+    chance = found.aspects[: n_clear - 1, None] / signal
+    variances = found.level * fit.variances[:n_clear] * np.vstack([1, 1 + chance]) ** 2
 
-    pulls = np.zeros((n_clear, 1))
-    if shrink or spatial:
-        weighted = scores * np.sqrt(reciprocal(found.level * found.weights.pixel_variance))
-        pulls[:, 0] = [spatial, *(_is_coherent(row.reshape(shape)) for row in weighted[1:])]
-    agreement = 1 if spatial else _agreement(groups.reshape(shape))
+    places = np.arange(cube.n_pixels).reshape(cube.shape[:-1] if spatial else cube.image)
+    weighted = scores[1:] * np.sqrt(reciprocal(found.level * found.weights.pixel_variance))
+    is_whole = np.array([False, *(not _is_coherent(row[places]) for row in weighted)])
+    if dead.any():  # a hole would darken the pixels around it, so it copies the nearest one
+        places = places[*distance_transform_edt(dead[places], None, False, True)]
+    # A group that was chosen by a pixel's own noise would give that noise back as a bias.
+    around = 5**places.ndim * _box(scores.take(places, 1), 5).reshape(scores.shape) - scores
+    groups = find_groups(around * ~dead)
+    del weighted, around  # each is as large as all the maps
+
+    def smoothed(scores: np.ndarray, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The smoothed maps with each group's sum restored, and the steps at their edges."""
+        pair = np.array([scores, variances.clip(min=0)], cube.dtype).take(places, 2)
+        images = smooth_maps(pair[0], pair[1], 16 if spatial else 8)
+        composition = (images[1:] * reciprocal(images[0])).astype(cube.dtype)
+        spread = np.sum(_box(composition**2, 3) - _box(composition, 3) ** 2, axis=0)
+        maps = np.where(is_whole[:, None], scores, images.reshape(scores.shape) * ~dead)
+        maps[0], edges = maps[0].clip(min=0), spread.ravel().clip(min=0) ** EDGE_POWER
+        steps = maps[1:] - np.outer(maps[1:] @ edges, maps[0]) * reciprocal(maps[0] @ edges)
+        lost = group_sums(groups, scores - maps) * reciprocal(np.bincount(groups, maps[0]))
+        return maps + lost.take(groups, 1) * maps[0], steps * edges
+
+    # Taking one count out of some pixels shows how much of the noise gets through.
+    is_drawn = found.drawn >= 0
+    counts = found.readers(n_clear - 1).take(found.drawn, 1) * is_drawn
+    smooth, steps = smoothed(scores, variances)
+    smooth_less, steps_less = smoothed(scores - counts, variances - counts**2)
+    probe = np.where(is_drawn, counts * scores[0] / DRAWN, -scores / (1 - DRAWN))
+    noise = variances.sum(axis=1)
+    probe *= (noise * reciprocal(np.sum(probe * counts, axis=1)))[:, None]
+    passed = probe @ (smooth - smooth_less).T, probe @ (steps - steps_less).T
+    moves = _best_moves(scores, noise, smooth, steps, *passed)
+
+    moves[0] *= spatial
+    moves *= ~is_whole[:, None] * (1 if spatial else shrink / 2)
     maps = np.zeros((n_maps, cube.n_pixels))
-    maps[:n_clear] = scores + pulls * agreement**2 * (smooth - scores)
-    share = smooth[0] * reciprocal(np.bincount(groups, smooth[0]))[groups]
-    maps[:n_clear] += group_sums(groups, scores - maps[:n_clear])[:, groups] * share
-    return Model(found, fit.spectra, maps, smooth, groups)
+    maps[:n_clear] = scores + moves
+    maps[1:n_clear] /= 1 - shrink * chance / signal / 2
+    return Model(found, fit.spectra, maps, smooth, groups, bool(moves[1:].any()))
+
+
+def _best_moves(
+    scores: np.ndarray,
+    noise: np.ndarray,
+    smooth: np.ndarray,
+    steps: np.ndarray,
+    noise_in_smooth: np.ndarray,
+    noise_in_steps: np.ndarray,
+) -> np.ndarray:
+    """Add `steps` to `smooth` until it has lost no contrast, and go as far towards it as pays.
+
+    Contrast is a sum of products with the true scores. The noisy scores stand in for those, less
+    the noise that the two factors share.
+    """
+    owed = scores @ (scores - smooth).T - np.diag(noise) + noise_in_smooth
+    held = (scores @ steps.T - noise_in_steps)[1:]
+    by_chance = 3 * np.sqrt(noise[1:] * np.mean(steps**2, axis=1))
+    np.fill_diagonal(held, np.maximum(held.diagonal(), by_chance))  # or noise would be magnified
+    amounts = np.linalg.lstsq(held, owed[1:])[0]
+    moves = smooth + amounts.T @ steps - scores
+    # The squared error is least at this share of the way.
+    removed = noise - np.diagonal(noise_in_smooth + noise_in_steps @ amounts)
+    return moves * (removed * reciprocal(np.sum(moves**2, axis=1))).clip(0, 1)[:, None]
+
+
+def _box(maps: np.ndarray, width: int) -> np.ndarray:
+    return uniform_filter(maps, width, axes=range(1, maps.ndim))
 
 
 def _is_coherent(scores: np.ndarray) -> bool:
@@ -211,19 +107,11 @@ def _is_coherent(scores: np.ndarray) -> bool:
     return max(np.mean(x[1:] * x[:-1]) for x in lines) > (np.mean(scores**2) - 1) / 4
 
 
-def _agreement(groups: np.ndarray) -> np.ndarray:
-    """The share of each pixel's neighbours that are in its own group."""
-    groups = groups.astype(np.int16)
-    padded, (rows, columns) = np.pad(groups, 1, constant_values=-1), groups.shape
-    near = np.array([padded[i : i + rows, j : j + columns] for i, j in np.ndindex(3, 3)])
-    same, inside = (x.sum(axis=0, dtype=np.int8) - 1 for x in (near == groups, near >= 0))
-    return (same / inside).ravel()
-
-
-def _give_back(model: Model, raw_sums: np.ndarray) -> Model:
+def give_back(model: Model, scores: np.ndarray, raw_sums: np.ndarray) -> Model:
     """Add to each group the spectrum that the components miss, where it stands above the noise."""
-    found, weights, sums = model.found, model.found.weights, group_sums(model.groups, model.maps)
-    fitted, span, share = sums.T @ model.spectra, weights.width | 1, weights.channel_share
+    found, weights = model.found, model.found.weights
+    fitted = group_sums(model.groups, scores).T @ model.spectra
+    span, share = weights.width | 1, weights.channel_share
     read_variance = np.outer(np.bincount(model.groups), found.cube.read_variance)
     variance = found.level * (np.maximum(fitted, raw_sums).clip(min=0) + read_variance)
     missing, noise = uniform_filter1d([raw_sums - fitted, variance], span)
@@ -233,10 +121,11 @@ def _give_back(model: Model, raw_sums: np.ndarray) -> Model:
     for axis in (1, 0) * 8:
         owed = (raw_sums - fitted - missing).sum(axis=0) if axis == 0 else -missing.sum(1)[:, None]
         missing += owed * variance * reciprocal(variance.sum(axis, keepdims=True))
-    return replace(model, spectra=np.vstack([model.spectra, (missing.T * reciprocal(sums[0])).T]))
+    missing *= reciprocal(np.bincount(model.groups, model.maps[0]))[:, None]
+    return replace(model, spectra=np.vstack([model.spectra, missing]))
 
 
-def find_groups(scores: np.ndarray, most: int) -> np.ndarray:
+def find_groups(scores: np.ndarray) -> np.ndarray:
     """Sort the pixels by composition, by k-means in which a pixel counts by its brightness."""
     brightness = scores[0].clip(min=0)
     points = scores[1:] * reciprocal(brightness)
@@ -244,6 +133,7 @@ def find_groups(scores: np.ndarray, most: int) -> np.ndarray:
         return np.zeros(len(brightness), np.intp)
     # Each centre starts at the pixel that the others describe worst, so a rare phase gets one.
     centres, distances = np.zeros((1, len(points))), (points**2).sum(axis=0)
+    most = np.clip(len(brightness) // PIXELS_A_GROUP, len(scores), GROUPS_A_PHASE * len(scores))
     for _ in range(most - 1):
         centres = np.vstack([centres, points[:, np.argmax(distances * brightness)]])
         distances = np.minimum(distances, ((points - centres[-1, :, None]) ** 2).sum(axis=0))
@@ -281,7 +171,7 @@ def smooth_maps(maps: ArrayLike, variances: ArrayLike, widest: int = 8) -> np.nd
     The maps are split into averages and differences of pixels 1, 2, 4 ... apart. Let ``r`` be a
     difference's square over its noise variance, each summed with its neighbours, and averaged with
     the mean ``r`` of all the maps (at most three times its own). The difference is multiplied by
-    ``1 - 2.25 / r``, or by zero if that is negative, and the parts are joined again.
+    ``1 - 2.5 / r``, or by zero if that is negative, and the parts are joined again.
 
     Examples
     --------
@@ -319,18 +209,22 @@ def _filter_scale(
 
     local_noise = with_neighbours(noise) + np.finfo(noise.dtype).eps
 
-    def filtered(band: np.ndarray, unsplit: list[int], is_difference: bool) -> np.ndarray:
-        if unsplit:
-            axis, *others = unsplit
-            partner = np.roll(band, step, axis)
-            average = filtered((band + partner) / 2, others, is_difference)
-            difference = filtered((band - partner) / 2, others, True)
-            return (average + difference + np.roll(average - difference, -step, axis)) / 2
-        if not is_difference:
-            return _filter_scale(band, noise, axes, steps[1:])
-        ratio = with_neighbours(band**2) / local_noise
+    def shrunk(difference: np.ndarray) -> np.ndarray:
+        ratio = with_neighbours(difference**2) / local_noise
         # An edge in one map makes an edge in the others likelier.
         ratio = (ratio + np.minimum(ratio.mean(axis=0), 3 * ratio)) / 2
-        return band * (1 - CAUTION / np.maximum(ratio, CAUTION))
+        return difference * (1 - CAUTION / np.maximum(ratio, CAUTION))
 
-    return filtered(maps, axes, False)
+    bands = [maps]  # the average along every axis will come first, and then the differences
+    for axis in axes:
+        bands = [half for band in bands for half in _split(band, step, axis)]
+    bands = [_filter_scale(bands[0], noise, axes, steps[1:]), *map(shrunk, bands[1:])]
+    for axis in reversed(axes):
+        pairs = zip(bands[::2], bands[1::2], strict=True)
+        bands = [(mean + gap + np.roll(mean - gap, -step, axis)) / 2 for mean, gap in pairs]
+    return bands[0]
+
+
+def _split(maps: np.ndarray, step: int, axis: int) -> tuple[np.ndarray, np.ndarray]:
+    mean = (maps + np.roll(maps, step, axis)) / 2
+    return mean, maps - mean

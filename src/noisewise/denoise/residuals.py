@@ -30,7 +30,7 @@ class Model:
 
     The first map is the brightness, and the others are the components'. After their spectra may
     come one for each group, which its pixels hold in proportion to their brightness. `smooth` holds
-    the smoothed maps from which the `groups` came.
+    the smoothed maps from which the `groups` came, whether or not any component `is_smoothed`.
     """
 
     found: Components
@@ -38,6 +38,7 @@ class Model:
     maps: np.ndarray
     smooth: np.ndarray
     groups: np.ndarray
+    is_smoothed: bool
 
     def amounts(self, pixels: Any) -> np.ndarray:
         """How much of each of `spectra` the pixels hold, a row for each pixel."""
@@ -198,7 +199,8 @@ def worst_window(model: Model, pixels: np.ndarray) -> tuple[Any, ...]:
         model.amounts(pixels).sum(axis=0) @ model.spectra,
     )
     least = weights.pixel_variance[pixels].sum() * weights.channel_share / 2
-    variance = np.maximum(denoised + len(pixels) * cube.read_variance, least) / level
+    read = len(pixels) * cube.read_variance / level
+    variance = np.maximum(denoised / level + read, least / level)
     widths = [2**power for power in range(cube.shape[-1].bit_length())]
     spans = [(at, at + w) for w in widths for at in range(0, len(raw) - w // 2, max(w // 2, 1))]
     starts, stops = np.transpose(spans).clip(max=len(raw))
@@ -212,8 +214,9 @@ def worst_window(model: Model, pixels: np.ndarray) -> tuple[Any, ...]:
     # Chernoff's bound, summed over the windows, reaches further into the tail than simulation can.
     p_value = float(2 * len(z) * np.exp(-(z[worst] ** 2) / 2))
     if p_value > 1 / (1 + N_SIMULATIONS):
-        draws = np.random.default_rng(0).poisson(variance, (N_SIMULATIONS, len(raw)))
-        by_chance = np.abs(z_score(in_windows(draws - variance), in_windows(variance))).max(axis=1)
+        rng, shot = np.random.default_rng(0), (variance - read).clip(min=0)
+        noise = rng.normal(rng.poisson(shot, (N_SIMULATIONS, len(raw))) - shot, np.sqrt(read))
+        by_chance = np.abs(z_score(in_windows(noise), in_windows(variance))).max(axis=1)
         n_beyond = int(np.sum(by_chance >= abs(z[worst]) - 1e-6))
         p_value = min(p_value, (1 + n_beyond) / (1 + N_SIMULATIONS))
 

@@ -163,7 +163,8 @@ class PCA(PlotsMixin, TransformerMixin, Estimator):
 
         Notes
         -----
-        See :source:`noisewise.wild.tame_range` and :source:`noisewise.pca.decomposition.decompose`.
+        See :source:`noisewise.scaling.tame_range` and
+        :source:`noisewise.pca.decomposition.decompose`.
         """
         count, settings = self.n_components, Settings.read(self.missing_data_settings)
         if not isinstance(count, Integral) or isinstance(count, bool) or count < 0:
