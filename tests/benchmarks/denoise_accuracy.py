@@ -15,8 +15,8 @@ from pathlib import Path
 
 import hyperspy.api as hs
 import numpy as np
-from scipy.ndimage import gaussian_filter
-from specimens import KINDS, line_sums
+from scipy.ndimage import binary_erosion, gaussian_filter
+from specimens import KINDS, PATTERNS, line_sums, mixed_specimen
 from specimens import specimen as other_specimen
 
 from noisewise import DataWarning, denoise_counts
@@ -85,23 +85,44 @@ def fept():
         yield {"cube": name, "counts_per_pixel": counts.sum(axis=-1).mean() / 2} | summarise(rows)
 
 
-def bias():
+def worst_bias(truth, regions, windows, n_phases):
     """The worst line in the worst phase: its mean error over many scans, in counting errors."""
+    expected, sums, ranks = line_sums(truth, regions, windows), {m: [] for m in MODES}, []
+    for seed in range(20):
+        scan = np.random.default_rng(seed).poisson(truth).astype(np.uint16)
+        for mode, spatial in MODES.items():
+            result = denoise_counts(scan, spatial=spatial)
+            sums[mode].append(line_sums(result.denoised, regions, windows))
+        ranks.append(result.n_components)
+    errors = {mode: (np.array(sums[mode]) - expected) / np.sqrt(expected) for mode in MODES}
+    record = {mode: np.abs(errors[mode].mean(axis=0)).max() for mode in MODES}
+    record |= {f"{mode}_scatter": errors[mode].std(axis=0, ddof=1).max() for mode in MODES}
+    return record | {"above_floor": np.mean(np.equal(ranks, n_phases - 1))}
+
+
+def bias():
     for kind, dose in product(KINDS, (10, 40, 200)):
         truth, regions, windows = other_specimen(kind, dose)
-        scans = [np.random.default_rng(seed).poisson(truth) for seed in range(20)]
-        expected = line_sums(truth, regions, windows)
-        errors = squared_errors(scans[0], truth)
-        record = {"specimen": kind, "counts_per_pixel": dose}
-        for mode, spatial in MODES.items():
-            sums, ranks = [], []
-            for scan in scans:
-                result = denoise_counts(scan, spatial=spatial)
-                sums.append(line_sums(result.denoised, regions, windows))
-                ranks.append(result.n_components)
-            record[mode] = np.abs((np.mean(sums, axis=0) - expected) / np.sqrt(expected)).max()
-            record[f"{mode}_ratio"] = errors[f"{mode}_ratio"]
-        yield record | {"above_floor": np.mean(np.equal(ranks, 2))}
+        errors = squared_errors(np.random.default_rng(0).poisson(truth), truth)
+        ratios = {f"{mode}_ratio": errors[f"{mode}_ratio"] for mode in MODES}
+        record = worst_bias(truth, regions, windows, len(regions))
+        yield {"specimen": kind, "counts_per_pixel": dose} | record | ratios
+
+
+def bias_inside():
+    """The same, without the outermost pixel of each phase."""
+    for kind, dose in product(("alloy", "grains", "particles"), (10, 40)):
+        truth, regions, windows = other_specimen(kind, dose)
+        inner = [binary_erosion(region, border_value=1) for region in regions]
+        yield {"specimen": kind, "counts_per_pixel": dose} | worst_bias(truth, inner, windows, 3)
+
+
+def bias_held_back():
+    """Specimens 0 to 27 were seen while the method was chosen. These were not."""
+    for number, dose in product(range(28, 56), (10, 40)):
+        truth, regions, windows = mixed_specimen(number, dose)
+        name = {"number": number, "pattern": PATTERNS[number % 7], "counts_per_pixel": dose}
+        yield name | worst_bias(truth, regions, windows, len(regions))
 
 
 def support_film():
@@ -208,8 +229,8 @@ def main():
         "hyperspy_version": version("hyperspy"),
     }
     warnings.simplefilter("ignore", DataWarning)  # they are counted, through the results
-    parts = simulated, fept, bias, support_film, resolution, precipitate
-    for measure in (*parts, false_alarms, false_warnings):
+    parts = simulated, fept, bias, bias_inside, bias_held_back, support_film, resolution
+    for measure in (*parts, precipitate, false_alarms, false_warnings):
         report[measure.__name__] = records = []
         for record in measure():
             rounded = {k: float(f"{v:.4g}") for k, v in record.items() if isinstance(v, float)}

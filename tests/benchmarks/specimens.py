@@ -1,11 +1,14 @@
 """Specimens of other shapes and spectra than the library's own, for measuring bias."""
 
 import numpy as np
+from scipy.ndimage import gaussian_filter
 
 from noisewise.specimen import LINES_KEV, simulate_specimen
 
 SIDE = 64
 KINDS = ("alloy", "blended alloy", "grains", "fine grains", "particles", "layers", "scattered")
+
+PATTERNS = ("lattice", "fine blobs", "diagonals", "shells", "columns", "blobs", "squares")
 
 
 def specimen(kind, dose, n_channels=512):
@@ -21,6 +24,38 @@ def specimen(kind, dose, n_channels=512):
     spectra, windows = _spectra(rng, n_channels)
     truth = spectra[labels] * np.where((kind == "particles") & (labels > 0), 3, 1)[..., None]
     return truth * dose / truth.sum(axis=-1).mean(), labels == np.arange(3)[:, None, None], windows
+
+
+def mixed_specimen(number, dose):
+    """As `specimen`: 2 to 5 phases of unequal brightness in a wedge, in one of many sizes."""
+    rng, n_phases = np.random.default_rng(1000 + number), (2, 3, 4, 3, 3, 4, 2, 5)[number % 8]
+    shape = ((64, 64), (96, 80), (48, 48), (128, 128))[number % 4]
+    labels = _pattern(PATTERNS[number % 7], shape, n_phases, rng)
+    place, width = np.linspace(0, 1, (256, 1024, 400)[number % 3]), 1 / 130
+    centres = rng.uniform(0.05, 0.95, 8)
+    amounts = rng.gamma(0.8, 1, (n_phases, 8)) * (rng.random((n_phases, 8)) < 0.6)
+    lines = np.exp(-(((place - centres[:, None]) / width) ** 2) / 2)
+    peaks, background = (amounts + np.eye(n_phases, 8) / 2) @ lines, np.exp(-3 * place)
+    spectra = 0.85 * peaks / peaks.sum(axis=1, keepdims=True) + 0.15 * background / background.sum()
+    brightness = rng.uniform(0.6, 1.6, n_phases)[labels] * (
+        1 + 0.4 * np.arange(shape[1]) / shape[1]
+    )
+    truth = spectra[labels] * (dose * brightness / brightness.mean())[..., None]
+    windows = [np.abs(place - centre) < 2 * width for centre in centres]
+    return truth, labels == np.arange(n_phases)[:, None, None], windows
+
+
+def _pattern(name, shape, n_phases, rng):
+    y, x = np.indices(shape)
+    if name.endswith("blobs"):
+        width = 5 if name == "blobs" else 2
+        return gaussian_filter(rng.normal(size=(n_phases, *shape)), (0, width, width)).argmax(0)
+    if name == "shells":
+        depth = 1 - np.hypot(y % 24 - 12, x % 24 - 12) / 9
+        return np.round((n_phases - 1) * depth.clip(min=0)).astype(int)
+    if name == "lattice":
+        return np.where((y % 5 < 2) & (x % 5 < 2), 1 + (y // 5 + x // 5) % (n_phases - 1), 0)
+    return {"diagonals": (x + y) // 4, "columns": x, "squares": x // 2 + y // 2}[name] % n_phases
 
 
 def line_sums(cube, regions, windows):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from benchmarks import specimens
+from scipy.ndimage import binary_erosion
 
 from noisewise import denoise_counts
 from noisewise.denoise import smooth_maps
@@ -10,7 +11,10 @@ from noisewise.specimen import simulate_specimen
 
 
 def worst_bias(kind, dose, reshape=None, **options):
-    truth, regions, windows = specimens.specimen(kind, dose, n_channels=256)
+    return bias_of(*specimens.specimen(kind, dose, n_channels=256), reshape, **options)
+
+
+def bias_of(truth, regions, windows, reshape=None, **options):
     scans = (np.random.default_rng(seed).poisson(truth) for seed in range(20))
     results = (denoise_counts(scan.reshape(reshape or scan.shape), **options) for scan in scans)
     sums = [specimens.line_sums(r.denoised.reshape(truth.shape), regions, windows) for r in results]
@@ -28,6 +32,18 @@ def test_every_line_of_every_phase_keeps_its_sum_at_40_counts(kind, spatial):
 @pytest.mark.parametrize("kind", [kind for kind in specimens.KINDS if kind != "blended alloy"])
 def test_every_phase_above_the_floor_keeps_its_sums_at_10_counts(kind, spatial):
     assert worst_bias(kind, 10, spatial=spatial) < 3
+
+
+@pytest.mark.parametrize("spatial", [False, True])
+@pytest.mark.parametrize("number", [0, 6, 20], ids=["lattice", "2 squares", "3 squares"])
+def test_patterns_two_pixels_wide_of_unequal_brightness_keep_their_sums(number, spatial):
+    assert bias_of(*specimens.mixed_specimen(number, 10), spatial=spatial) < 3
+
+
+@pytest.mark.parametrize("kind", ["alloy", "grains", "particles"])
+def test_the_inside_of_a_phase_keeps_its_sums_too(kind):
+    truth, regions, windows = specimens.specimen(kind, 40, n_channels=256)
+    assert bias_of(truth, [binary_erosion(each, border_value=1) for each in regions], windows) < 2
 
 
 @pytest.mark.parametrize("kind", ["alloy", "scattered"])

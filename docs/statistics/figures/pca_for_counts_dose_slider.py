@@ -31,8 +31,8 @@ def draw(counts_per_pixel):
         ax.set(title=name, xticks=[], yticks=[], frame_on=False)
     figure.colorbar(shown, figure.add_axes((0.84, 0.25, 0.025, 0.45)), label="Al K counts")
     return (
-        f"Counts in a spectrum: {counts_per_pixel:,}. Components above the floor: "
-        f"{result.n_components}. Denoising cuts this map's squared error "
+        f"Components above the floor: {result.n_components}. "
+        "Denoising cuts this map's squared error "
         f"{errors[1] / errors[2]:.0f} times, or {errors[1] / errors[3]:.0f} with the spatial step."
     ) + " A warning says that something was erased." * bool(warning or also)
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from scipy.ndimage import uniform_filter1d
 
@@ -144,7 +145,10 @@ def _moments(cube: Cube, weights: Weights) -> tuple[np.ndarray, ...]:
     read_variance = bin_channels(cube.read_variance, width).astype(cube.dtype)
     bin_weight = (scale**2).astype(cube.dtype)
     # With one seed for all, the luck of the draw would be the same in every scan, and so be a bias.
-    draws = np.random.default_rng(round(weights.pixel_variance.sum())).random(cube.n_pixels) / DRAWN
+    rng, n_pixels = np.random.default_rng(round(weights.pixel_variance.sum())), cube.n_pixels
+    is_drawn, starts = (rng.random(n_pixels) < DRAWN) & (root_weight > 0), rng.permutation(n_pixels)
+    # Counts over exponential waits: each bin is the largest in proportion to its counts.
+    speeds = (1 / rng.exponential(size=n_pixels + len(scale))).astype(np.float32)
 
     def sums(spectra: np.ndarray, pixels: slice) -> tuple[Any, ...]:
         binned, weight = weights.binned(spectra, pixels), root_weight[pixels] ** 2
@@ -152,9 +156,8 @@ def _moments(cube: Cube, weights: Weights) -> tuple[np.ndarray, ...]:
         variance = binned + read_variance if read_variance.any() else binned
         pixel_noise = weight * (variance @ bin_weight)
         parts = weighted.T @ weighted, weight @ variance, (weight * pixel_noise) @ variance
-        drawn, chosen = np.full(len(binned), -1), (draws[pixels] < 1) & (weight > 0)
-        running = binned[chosen].clip(min=0).cumsum(axis=1)
-        drawn[chosen] = np.argmax(running > draws[pixels][chosen, None] * running[:, -1:], axis=1)
+        race = binned * sliding_window_view(speeds, len(scale))[starts[pixels]]
+        drawn = np.where(is_drawn[pixels], race.argmax(axis=1), -1)
         return *(part.astype(float) for part in parts), [drawn]
 
     # A short block would spend longer adding its matrix to the total than making it.
