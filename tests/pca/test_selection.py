@@ -93,6 +93,16 @@ def test_the_answer_ignores_the_run_units_offsets_constants_and_empty_rows(gaps)
     assert_allclose(scaled_first.press, expected.press, rtol=1e-3)
 
 
+@pytest.mark.parametrize("noise", [0.001, 0.03])
+@pytest.mark.parametrize("shape", [(20, 40), (90, 170)])
+def test_the_errors_of_filling_gaps_do_not_pass_for_components(shape, noise):
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        rows = rng.normal(size=(shape[0], 3)) @ rng.normal(size=(3, shape[1]))
+        rows = np.where(rng.random(shape) < 0.1, np.nan, rng.normal(rows, noise))
+        assert select_n_components(rows).n_components == 3
+
+
 def ten_tags(seed):
     rng = np.random.default_rng(seed)
     rows = rng.normal(size=(300, 3)) @ rng.normal(size=(3, 10)) + 0.3 * rng.normal(size=(300, 10))

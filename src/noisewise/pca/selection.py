@@ -5,7 +5,7 @@ Blocks of rows are held out in turn. The other rows give a model with covariance
 cells of its row. For a row ``x`` those errors are ``inv(C) x / diag(inv(C))``, all at once.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from operator import sub
 from typing import TYPE_CHECKING, Any
@@ -31,7 +31,7 @@ _NEGLIGIBLE = 1e-12  # as a share of a sum of squares
 _FORGOTTEN = 0.1  # an autocorrelation too weak to matter
 _BLOCK_CELLS = 2**18
 _CALCULATED = 20  # times less variance than any other direction has
-_ROUGH_FILL = missing.Settings(md_tol=1e-2, md_max_iter=30)
+_MOST_REFILLS = 100
 
 
 def select_n_components(
@@ -205,12 +205,32 @@ def cross_validate(data: np.ndarray, blocks: list[tuple[slice, slice]], most: in
         elif few_gaps and whole[others].sum() >= max(0.95 * others.sum(), most + 2):
             plane = decomposition.plane_from_rows(data[others & whole], most)
         else:
-            plane = missing.fill_and_refit(Rows(data[others]), k, most, _ROUGH_FILL).plane
+            plane = _fit_with_gaps(data[others], most)
         rows, weights = data[block] - plane.center, _signal_shares(plane)
         press.append(_press(rows[whole[block]], plane.loadings, weights))
         if not whole[block].all():
             press[-1] += _press_with_gaps(rows[~whole[block]], plane.loadings, weights)
     return np.transpose(press)
+
+
+def _fit_with_gaps(rows: np.ndarray, most: int) -> Plane:
+    """Add components one by one, and refill the gaps for as long as that cuts the residual.
+
+    Spare components, if they were there from the start, would learn the errors of the first fill.
+    Overwrites `rows`.
+    """
+    gaps, center, residual = np.flatnonzero(np.isnan(rows)), np.zeros(rows.shape[1]), np.inf
+    rows.put(gaps, 0)
+    for count in range(1, most + 1):
+        for _ in range(_MOST_REFILLS):
+            plane = decomposition.plane_from_rows(rows, count)  # which centres them
+            center += plane.center
+            fitted = (rows @ plane.loadings * _signal_shares(plane)[-1]) @ plane.loadings.T
+            rows.put(gaps, fitted.take(gaps))
+            before, residual = residual, plane.residual_variances.sum()
+            if residual >= 0.97 * before:
+                break
+    return replace(plane, center=center)
 
 
 def _signal_shares(plane: Plane) -> np.ndarray:
