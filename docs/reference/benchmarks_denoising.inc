@@ -45,16 +45,19 @@ Are denoised sums biased?
    bias = pd.DataFrame(accuracy["bias"])
    allowed = np.where(bias.counts_per_pixel < 40, 3, 2)
    on_target = bias[["default", "spatial"]].le(allowed, axis=0)
-   assert on_target[bias.specimen.isin(["alloy", "grains"])].all(axis=None)
+   assert on_target.default.all()
+   inside, fresh = (pd.DataFrame(accuracy[f"bias_{part}"]) for part in ("inside", "held_back"))
+   under, fresh = fresh[fresh.above_floor < 1], fresh[fresh.above_floor == 1]
+   met = fresh[["default", "spatial"]].le(np.where(fresh.counts_per_pixel < 40, 3, 2), axis=0).sum()
    film = pd.DataFrame(accuracy["support_film"]).set_index("cube").T
 
-Phases many pixels wide keep their sums. Small ones at a low dose may not. Each line was summed over
-each phase, and averaged over 20 scans. The table gives the worst of those sums, as its distance
-from the truth in counting errors. The target is 2 from 40 counts a pixel, and 3 at 10. A star marks
+Seldom, if every phase has a component of its own. Each line was summed over each phase, and
+averaged over 20 scans. The table gives the worst of those sums, as its distance from the truth in
+counting errors. The target is at most 3 errors at a dose of 10, and 2 at higher doses. A star marks
 a miss. The squared error, as a multiple of HyperSpy's, is in brackets.
 
-The alloy is the tutorial's own. The others have random spectra, in grains about 12 or 5 pixels
-wide, particles 6 wide, layers 3 wide, or single scattered pixels.
+The alloy is the tutorial's own, with sharp or blended edges. The others have random spectra, in
+grains about 12 or 5 pixels wide, particles 6 wide, layers 3 wide, or single scattered pixels.
 
 .. computed-table::
 
@@ -68,6 +71,20 @@ wide, particles 6 wide, layers 3 wide, or single scattered pixels.
        "Default": cells("default"),
        "Spatial": cells("spatial"),
    })
+
+The method was developed on those, and on the real maps. Afterwards it was run on new specimens of 2
+to 5 phases, many of them only a pixel or two wide, at doses of 10 and 40.
+
+- **Above the floor**, the default met the target in :val:`met.default` of :val:`len(fresh)` cases,
+  and the spatial step in :val:`met.spatial`. The worst biases were :val:`fresh.default.max():.0f` and
+  :val:`fresh.spatial.max():.0f` errors.
+- **Below the floor**, phases are mixed, and the bias reached :val:`under.spatial.max():.0f`.
+- **One scan** is less sure than the average. Its least steady sum typically scatters by
+  :val:`fresh.default_scatter.median():.1f` counting errors, or
+  :val:`fresh.spatial_scatter.median():.1f` with the spatial step.
+- **Part of a phase** is less protected. Without the edge pixels of the alloy, grains and particles,
+  the bias reaches :val:`inside.default.max():.1f`, or :val:`inside.spatial.max():.1f` with the
+  spatial step.
 
 In the real maps, the iron line was summed over the support film, as outlined from the other half of
 the counts. Around the core-shell particles, the raw sum is :val:`film.core_shell["raw"]:,.0f`, the

@@ -16,6 +16,8 @@ def checked(name: str, value: ArrayLike, rule: str, holds: Callable[[Floats], Ar
             f"{name} must be a plain number, without a unit attached: convert it to the unit that "
             "this argument takes, and pass the magnitude (with Pint, value.m_as(unit))"
         )
+    if np.ma.is_masked(value):
+        raise ValueError(f"{name} must have no masked values: cut them out of the array first")
     try:
         array = np.asarray(value)
         if array.dtype.kind in "mMcUS":  # A cast would hide a duration, a complex number or text.

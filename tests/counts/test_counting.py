@@ -170,6 +170,7 @@ def test_real_x_ray_counts_have_a_variance_equal_to_their_mean(reference_data):
     ("call", "name"),
     [
         (lambda: snr(-1), "counts"),
+        (lambda: estimate_gain(np.ma.masked_equal([[1, 9, 99], [2, 8, 0]], 0)), "frames"),
         (lambda: snr(100 * pint.Quantity("1/s")), "counts"),
         (lambda: interval(2.5), "count"),
         (lambda: interval(2, 95), "conf_level"),

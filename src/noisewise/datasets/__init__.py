@@ -1,4 +1,4 @@
-"""The tutorial's data sets. Their licences are in the ``licences`` folder beside this file."""
+"""The tutorial's data sets. :doc:`/reference/data` gives their sources and licences."""
 
 from functools import cache
 from pathlib import Path

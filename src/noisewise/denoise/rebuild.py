@@ -19,7 +19,7 @@ PIXELS_A_GROUP = 50
 #: A difference is dropped unless its local power is this many times that of the noise.
 CAUTION = 2.5
 #: How closely the correction keeps to the edges: a power of the local variance of the composition.
-EDGE_POWER = 0.75
+EDGE_POWER = 0.6
 
 
 def shrink_scores(fit: Fit, shrink: bool, spatial: bool) -> Model:
@@ -84,9 +84,10 @@ def _best_moves(
     """Add `steps` to `smooth` until it has lost no contrast, and go as far towards it as pays.
 
     Contrast is a sum of products with the true scores. The noisy scores stand in for those, less
-    the noise that the two factors share.
+    the noise that the two factors share. What is owed is shrunk by its own z-score.
     """
     owed = scores @ (scores - smooth).T - np.diag(noise) + noise_in_smooth
+    owed *= 1 - 1 / (scores.shape[1] * owed**2 * reciprocal(np.outer(noise, noise))).clip(min=1)
     held = (scores @ steps.T - noise_in_steps)[1:]
     by_chance = 3 * np.sqrt(noise[1:] * np.mean(steps**2, axis=1))
     np.fill_diagonal(held, np.maximum(held.diagonal(), by_chance))  # or noise would be magnified

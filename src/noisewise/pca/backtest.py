@@ -172,8 +172,8 @@ class Backtest:
         """
         if self.ratios.empty:
             raise ValueError("A loaded model holds no training rows, so its backtest has no plot.")
-        ratios = self.ratios.iloc[:, 0]
-        return plots.chart(ratios, "statistic ÷ limit", 1.0, None, None, 0, ax, self.widening)
+        lines = {"limit": 1.0} | ({"widened": self.widening} if self.widening > 1 else {})
+        return plots.chart(self.ratios.iloc[:, 0].rename("statistic ÷ limit"), lines, None, 0, ax)
 
     def __repr__(self) -> str:
         return (

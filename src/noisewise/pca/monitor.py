@@ -161,7 +161,7 @@ class Monitor(Estimator):
         -------
         Prediction
             Its ``hotellings_t2_`` is the smoothed statistic. No row counts in it for more than
-            `span` times the limit, so the alarm from one wild row is over in about `span` rows.
+            `span` times the 99% limit, so the alarm from one wild row ends in about `span` rows.
 
         Raises
         ------

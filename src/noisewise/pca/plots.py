@@ -34,6 +34,7 @@ _MARKERS = "os^DvPX"
 _DOTS_LAYER = 2.5  # over the lines of a chart, and under its limit
 _MOST_CATEGORIES = 24
 _LIMIT_LINE: dict[str, Any] = {"color": style.INK, "ls": "--", "lw": 1.1, "zorder": 3}
+_WIDENED_LINE: dict[str, Any] = {"color": style.TEAL, "lw": 1.4, "zorder": 3}
 _MOST_NAMED_BARS = 25
 _LONG_STRETCH = 10  # usual steps between rows: a weekend in daily rows is less
 _TALL_PEAK = 20  # times the limit, above which a linear axis would hide the normal rows
@@ -187,7 +188,7 @@ class PlotsMixin:
         level = level_of(self, result, conf_level)
         spe = (self if result is None else result).spe_
         limit = self.spe_limit(level, "box" if result is None else "held_out")
-        return chart(spe, "SPE", limit, level, log, n_labels, ax)
+        return chart(spe.rename("SPE"), {_limit_name(level): limit}, log, n_labels, ax)
 
     def t2_plot(
         self: Any,
@@ -222,7 +223,7 @@ class PlotsMixin:
         t2 = (self if result is None else result).hotellings_t2_
         of_reference = {"rows": "training"} if result is None else {}
         limit = self.hotellings_t2_limit(level, **of_reference)
-        return chart(t2, self._t2_name, limit, level, log, n_labels, ax)
+        return chart(t2.rename(self._t2_name), {_limit_name(level): limit}, log, n_labels, ax)
 
     def scree_plot(self: Any, *, cumulative: bool = True, ax: "Axes | None" = None) -> "Axes":
         """Plot each component's share of the variance and, if `cumulative`, the running total.
@@ -310,24 +311,16 @@ def selection_plot(q2: pd.Series, chosen: int, ax: "Axes | None") -> "Axes":
 
 
 def chart(
-    series: pd.Series,
-    name: str,
-    limit: float,
-    level: float | None,
-    log: bool | None,
-    n_labels: int,
-    ax: "Axes | None",
-    widened: float = 1.0,
+    series: pd.Series, lines: dict[str, float], log: bool | None, n_labels: int, ax: "Axes | None"
 ) -> "Axes":
-    """A control chart. With no `level`, the limit is one that may have been `widened`."""
-    ax = style.axes(ax)
+    """A control chart of a named `series`. The first of the named `lines` is its limit."""
+    ax, (limit, *_) = style.axes(ax), lines.values()
     places, values = _label_x_axis(ax, series.index, "row"), series.to_numpy()
     points = np.column_stack([places, values])
     alarms, unassessed = values > limit, np.isnan(values)
     _line(ax, points)
-    key: dict[str, Any] = {_limit_name(level): ax.axhline(limit, **_LIMIT_LINE)}
-    if widened > 1:
-        key["widened"] = ax.axhline(limit * widened, color=style.TEAL, lw=1.4, zorder=3)
+    looks = zip(lines.items(), (_LIMIT_LINE, _WIDENED_LINE), strict=False)
+    key: dict[str, Any] = {name: ax.axhline(height, **look) for (name, height), look in looks}
     if alarms.any():
         dots = _dots(ax, points[alarms], style.ORANGE, len(values), marker="D")
         key[f"{alarms.sum():,} of {len(values):,} above"] = dots
@@ -342,7 +335,7 @@ def chart(
             ax.set_ylim(1e-4 * limit, 2 * max(np.nanmax(values), limit))
     else:
         ax.set_ylim(bottom=0)
-    ax.set_ylabel(name)
+    ax.set_ylabel(series.name)
     _legend_above(ax, key)
     _name_points(ax, points, series.index, _largest(values, n_labels, above=limit))
     return ax
@@ -402,8 +395,8 @@ def _largest(values: np.ndarray, count: int, above: float = -np.inf) -> np.ndarr
     return np.argsort(-values, kind="stable")[: min(count, np.sum(values > above))]
 
 
-def _limit_name(level: float | None) -> str:
-    return f"{100 * level:g}% limit" if level else "limit"
+def _limit_name(level: float) -> str:
+    return f"{100 * level:g}% limit"
 
 
 def level_of(model: Any, result: Prediction | None, given: float | None) -> float:
