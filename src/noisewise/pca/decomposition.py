@@ -28,9 +28,7 @@ def decompose(reference: "Reference", n_components: int) -> "Plane":
     if not rows.in_memory or n >= 20 * max(len(reference.sd), 200):
         axes = eigen.scatter_axes(reduce(add, reference.fold_scatters)[2], n_components)
         if n_components and rows.in_memory and not axes[0][-1] > GRAM_RANGE * axes[0][0]:
-            axes = eigen.singular_axes(
-                rows.load(), n_components
-            )  # squaring has cost too many digits
+            axes = eigen.singular_axes(rows.load(), n_components)  # squaring cost too many digits
     else:
         axes = eigen.principal_axes(rows.load(), n_components)
     return Plane.from_axes(np.zeros(len(reference.sd)), reference.sd**2 * (n - 1), axes, n)
