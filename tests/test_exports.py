@@ -382,7 +382,11 @@ def test_no_note_loses_a_row(tmp_path_factory, notes, last):
 
 @pytest.mark.parametrize(
     "zone",
-    [" UTC+01:00", " GMT+1", "+0100", "+01", " +01:00", " CET", ".000 MEZ", "+01:00[Europe/Rome]"],
+    [
+        *[" UTC+01:00", " GMT+1", "+0100", "+01", " +01:00", " CET", ".000 MEZ"],
+        *["+01:00[Europe/Rome]", " (UTC+01:00)", " (CET)", " [CET]", " +0100 CET", " utc+1"],
+        " (UTC+01:00) Berlin",
+    ],
 )
 def test_noon_one_hour_east_is_eleven_in_utc(read, zone):
     table = read(f"Time,a\n2024-03-13 12:00:00{zone},1\n")
@@ -407,6 +411,11 @@ def test_noon_one_hour_east_is_eleven_in_utc(read, zone):
         ("March 13, 2024 at 1:00 PM", {}, "2024-03-13 13:00"),
         ("2024-03-13T12:00:00.250Z", {}, "2024-03-13 12:00:00.25Z"),
         ("3/13/2024 9:05", {}, "2024-03-13 09:05"),
+        ("2024-03-13T12", {}, "2024-03-13 12:00"),
+        ("3/13/2024 1 PM", {}, "2024-03-13 13:00"),
+        ("13/03/2024 12h30", {}, "2024-03-13 12:30"),
+        ("13.03.2024 9:5:3", {}, "2024-03-13 09:05:03"),
+        ("13 de marzo de 2024", {}, "2024-03-13"),
         ("1710331200", {}, "2024-03-13 12:00Z"),
         ("1710331200123", {}, "2024-03-13 12:00:00.123Z"),
         ("1710331200000000000", {}, "2024-03-13 12:00Z"),
@@ -563,3 +572,16 @@ def test_a_date_in_parts_takes_other_names_and_a_clock(text, tmp_path):
     }
     with pytest.raises(ValueError, match="time must name one of the columns"):
         read_export(tmp_path / "x.csv", time="When")
+
+
+@pytest.mark.parametrize("start", ["two\n", "three\nshort; odd\n"])
+def test_a_note_with_line_breaks_may_lie_anywhere_in_a_long_file(read, start):
+    times = pd.date_range("2024-03-13", periods=60_000, freq="s").astype(str)
+    table = read("Time;note;a;b\n" + "".join(times + f';"{start}lines";1,5;2\n'))
+    assert table[["a", "b"]].to_numpy().tolist() == [[1.5, 2]] * len(times)
+    assert table["note"].nunique() == 1
+
+
+def test_a_long_file_of_whole_numbers_may_show_its_decimal_mark_last(read):
+    table = read("a;b\n" + "1;2\n" * 5_000 + "1.020;2,5\n")
+    assert table.iloc[-1].tolist() == [1020, 2.5]

@@ -108,7 +108,7 @@ def _find_decimal_mark(layout: Layout) -> str:
     if layout.sep == "," and has_point and not re.search(r"\d\.\d\d?\.\d", layout.typical):
         return "."
     doubt = ""
-    for block, _ in layout.blocks(2**16, ","):
+    for block, _ in layout.blocks(",", first_size=2**12):
         cells = block.unpivot([*layout.tags], index="line")
         for line, key, cell in cells.filter(cells["value"].str.contains("[.,]")).iter_rows():
             marks = [mark for mark in NUMBER if re.match(NUMBER[mark], cell.strip())]
@@ -123,22 +123,22 @@ def _find_decimal_mark(layout: Layout) -> str:
 
 def _read_table(layout: Layout, mark: str) -> tuple[pd.DataFrame, pl.DataFrame]:
     """Return the tags, with words left as they are, and the line numbers and timestamps as text."""
-    names, blocks, stamps, words = [*layout.tags.values()], [], [], dict[int, list]()
-    for cells, values in layout.blocks(2**21, mark):
+    names, blocks, stamps, words = [*layout.tags.values()], [], [], []
+    for cells, values in layout.blocks(mark):
         blocks.append(values.T)
         stamps.append(cells[["line", *layout.times]])
-        for k, word in _find_words(cells, values, layout.tags, mark):
-            words.setdefault(k, []).append(word)
+        if not np.isfinite(values).all():
+            words.append(_find_words(cells, values, layout.tags, mark))
     columns = np.hstack(blocks)
-    mixed = {names[k]: _with_words(columns[k], words[k]) for k in words}
+    by_column = pl.concat(words).group_by("column").all().rows() if words else []
+    mixed = {names[k]: _with_words(columns[k], found) for k, found in by_column}
     data = dict(zip(names, columns, strict=True)) | mixed if mixed else columns.T
     return pd.DataFrame(data, columns=None if mixed else names, copy=False), pl.concat(stamps)
 
 
-def _find_words(cells: pl.DataFrame, values: np.ndarray, tags: dict, mark: str) -> list:
+def _find_words(cells: pl.DataFrame, values: np.ndarray, tags: dict, mark: str) -> pl.DataFrame:
     """Fill in the numbers that are not plain. Return each word, and put infinity in its place."""
-    if not len(odd := np.flatnonzero(~np.isfinite(values.T))):
-        return []
+    odd = np.flatnonzero(~np.isfinite(values.T))
     column, row = np.divmod(odd, len(cells))
     text = pl.concat(cells[[*tags]].get_columns()).gather(odd).str.strip_chars().fill_null("")
     tidy = text.str.replace("^[−–](.*)|^(.*)-$", "-$1$2")  # Some programs put the minus last.
@@ -146,11 +146,10 @@ def _find_words(cells: pl.DataFrame, values: np.ndarray, tags: dict, mark: str) 
     for i in np.flatnonzero(misfits & ~fits).tolist():
         place = f"Line {cells.row(row[i])[0]}, column {[*tags.values()][column[i]]!r}: {text[i]!r}"
         raise ValueError(f"{place} does not fit {mark!r} as the one decimal mark. Check decimal=.")
-    digits = tidy.str.replace_all(rf"[^-+\d{mark}eE]", "").str.replace(",", ".")
-    numbers = np.where(fits, digits.cast(float, strict=False), np.nan)
-    is_word = ~np.isfinite(numbers) & ~text.is_in(["", "nan", "NaN"]).to_numpy()
-    values[row, column] = np.where(is_word, np.inf, numbers)
-    return list(zip(column[is_word].tolist(), text.filter(is_word).to_list(), strict=True))
+    digits = tidy.filter(fits).str.replace_all(rf"[^-+\d{mark}eE]", "").str.replace(",", ".")
+    values[row, column] = np.where(text.is_in(["", "nan", "NaN"]), np.nan, np.inf)
+    values[row[fits], column[fits]] = digits.cast(float, strict=False).fill_null(np.inf)
+    return pl.DataFrame({"column": column, "word": text}).filter(np.isinf(values[row, column]))
 
 
 def _with_words(numbers: np.ndarray, words: list) -> np.ndarray:

@@ -26,6 +26,7 @@ _UNIT = r"(?i)([\[(°%].*|\w{1,4}/\w{1,3}|deg ?.|m?barg?|psi.?|.?pa|rpm|ppm|kg|m
 _SPACES = r'(?i)(?<=[^\s#]) +(?=\S)(?!\d\d?:\d\d|[AP]M\b|(?<=date )time|[^"\s]+"\s)'
 # Put after each line's last cell, to show its length. It is white space, so it reads as a blank.
 _END = "\f"
+_BLOCK = 2**21  # characters
 _NO_ROWS = "Found no rows of numbers. If there are some, pass sep= or encoding=."
 
 
@@ -47,8 +48,8 @@ def open_text(path: Any, encoding: str | None, sheet: str | int | None, decimal:
         cells = cells.map(lambda x: str(x).replace(".", decimal) if isinstance(x, float) else x)
         return io.StringIO(cells.to_csv(header=False, index=False), newline=None)
     # ASCII says nothing about the encoding, and is nearly all of a large file.
-    parts = iter(lambda: raw.read(2**16) + raw.readline(), b"")
-    sample = next((part for part in parts if not part.isascii()), b"\r\n")
+    parts = iter(lambda: raw.read(2**16), b"")
+    sample = next((part for part in parts if not part.isascii()), b"\r\n") + raw.readline()
     sample += b"\0" * (len(sample) % 2)  # In UTF-16 a line ends with two bytes.
     fits = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=9)
     raw.seek(0)
@@ -129,13 +130,17 @@ class Layout:
         choices = " or ".join(f"header_line={number}" for number in scores or [len(self.above) + 1])
         raise ValueError(f"Which line names the columns? Pass {choices}, or 0 if none does.")
 
-    def blocks(self, size: int, mark: str) -> Iterator[tuple[pl.DataFrame, np.ndarray]]:
-        """The rows, `size` characters at a time: as numbered cells, and as the tags' numbers.
+    def blocks(self, mark: str, first_size: int = _BLOCK) -> Iterator[tuple[pl.DataFrame, Any]]:
+        """The rows, a block at a time: as numbered cells, and as an array of the tags' numbers.
 
         The tags are read as text too, but only if the block holds more than plain numbers.
         """
-        first = 1 + self.file.seek(0)
+        first, size = 1 + self.file.seek(0), first_size
         while text := self.file.read(size) + self.file.readline():
+            for line in self.file:  # End on a whole row, since a quoted cell may hold line breaks.
+                text += line
+                if not line.count('"') % 2 and line.count(self.sep) >= self.typical.count(self.sep):
+                    break
             lines = self._mend(text).encode().replace(b"\n", f"{self.sep}{_END}\n".encode())
             cells, skip = self._parse(lines, first, mark), max(self.header + 1 - first, 0)
             cells, following = cells[skip:], first + len(cells)
@@ -147,7 +152,7 @@ class Layout:
                     kept = ~cells["line"].is_in(notes)
                     cells, values = cells.filter(kept), values[kept]
             yield cells, values
-            first = following
+            first, size = following, _BLOCK
 
     def _is_odd(self, cells: pl.DataFrame) -> pl.Series:
         """Which lines differ from the typical row in their key, their length or their blanks."""
@@ -186,8 +191,8 @@ class Layout:
         data, sep = f"{self.sep.join(kinds)}\n".encode() + lines, self.sep
         if mark == ",":  # A point may group thousands, so it must not pass for a decimal point.
             data, sep = data.translate(bytes.maketrans(b".,", b"?.")), sep.replace(",", ".")
-        return pl.read_csv(
-            data, separator=sep, schema=kinds, ignore_errors=True, truncate_ragged_lines=True
+        return pl.read_csv(  # Ignoring errors would double the time that text takes.
+            data, separator=sep, schema=kinds, ignore_errors=bool(mark), truncate_ragged_lines=True
         ).with_row_index("line", first)
 
     def _split(self, text: str) -> Iterator[list[str]]:

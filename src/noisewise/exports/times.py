@@ -11,16 +11,23 @@ from noisewise.tables import name_some, warn
 
 # How each month's name begins in English, German, French and Spanish.
 _MONTHS = "jan|ene f[eé][bv] m[aä]?r a[pvb]r ma[yi] jui?n jui?l a[ugo][goû] sep o[ck]t nov d.[cz]"
-_FIELD, _GAP = rf"\d\d?|(?i:{_MONTHS.replace(' ', '|')})[A-Za-z]*", "(?:st|nd|rd|th)?[-./, 年月]+"
+_MONTH = f"(?i:{_MONTHS.replace(' ', '|')})"
+_FIELD, _GAP = rf"\d\d?|{_MONTH}[A-Za-z]*", "(?:st|nd|rd|th| de)?[-./, 年月]+"
 _WEEKDAY = "(?:[A-Za-z]{2,3}[., ]+|[A-Za-z]+(?:day|tag|woch|di|che)[, ]+)??"
+# Three fields in any order: 13.03.2024, Wed March 13th 2024, 2024年3月13日.
 _DATE = rf"{_WEEKDAY}(\d{{4}}|{_FIELD}){_GAP}({_FIELD}){_GAP}(\d{{4}}|\d\d?)日?"
+# Hour, minute, second, fraction of a second, and the first letter of AM or PM.
 _CLOCK = r"([01]?\d|2[0-4]):([0-5]\d):?([0-5]\d)?(?:[.,:](\d+))?\s?(?:([AaPp])\.?\s?[Mm]\.?)?"
-_ZONE = r" ?((?:UTC|GMT)? ?[-+]\d\d?:?\d*|[A-Za-z]+/[A-Za-z_/]+|[A-Z]{3,5}|Z)?"
+# An offset, a place or an abbreviation, perhaps after a bracket: UTC+01:00, Europe/Rome, (CET).
+_ZONE = r"(?: ?[(\[]?((?i:UTC|GMT)? ?[-+]\d[\d:]*(?: [A-Z]+)?|[A-Za-z]+/[A-Za-z_/]+|[A-Z]{3,5}|Z))?"
 # Dates with nothing between their fields: 20240313T1200, and 13MAR2024:12:00 from SAS.
 _COMPACT = r"^(19\d\d|20\d\d)(0[1-9]|1[0-2])([0-3]\d)[T_ ]?(\d{4}|\d{6}Z?|\d\d?:.*)?$"
-_SAS = rf"^(\d\d?)[-/]?((?i:{_MONTHS.replace(' ', '|')}))[-/]?(\d{{4}}|\d\d)(?:[: ](\d.*))?$"
+_SAS = rf"^(\d\d?)[-/]?({_MONTH})[-/]?(\d{{4}}|\d\d)(?:[: ](\d.*))?$"
+# Clocks with no colon, after a date: 12.30.00, 1230 or 12h30, and then 12 or 1 PM.
+_NO_COLON = r"([-./]\d+ \d\d)[.h]?(\d\d)\.?(\d\d)?(Z|\.\d.*| [AP]M)?$"
+_HOUR_ALONE = r"([-./]\d+[ T]\d\d?)( ?[AP]M)?$"
 # The commonest forms: 2024-03-13 12:00, and 13.03.2024 or 3/13/2024 with a 24-hour clock.
-_PLAIN = r"((?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?:[ T]\d\d?(?::\d\d){1,2})?)"
+_PLAIN = r"((?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?:[ T]\d\d?(?::\d\d?){1,2})?)"
 _TIME_WORD = "time|dat(e|um)|stamp|(uhr)?zeit|stempel|tijd|fecha|hora|horodatage|epoch|unix|ts|t_"
 # Hours east of Greenwich. CST and IST are left out because each names several zones.
 _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2, "EET": 2}
@@ -30,7 +37,7 @@ _PARTS |= {"jahr": "year", "monat": "month", "tag": "day", "stunde": "hour", "se
 # Spreadsheets count days from 1900, and Unix from 1970. These are the counts for 1980 and 2050.
 _COUNTS = {"D": (29e3, 55e3), "s": (3e8, 25e8), "ms": (3e11, 25e11), "us": (3e14, 25e14)}
 
-CLOCK = re.compile(rf"{_CLOCK}{_ZONE}$")
+CLOCK = re.compile(rf"{_CLOCK}{_ZONE}[)\]]?$")
 STAMP = re.compile(rf"^\s*({_CLOCK},? )?{_DATE}([\sT_,:]|$)|{_COMPACT}|{_SAS}")
 TIME_NAME = re.compile(rf"(?i)\W*(({_TIME_WORD}|utc|local|and)[\W_]*)+([(\[].*|[mnu]?s)?$")
 
@@ -49,9 +56,9 @@ def read_stamps(stamps: pl.DataFrame, dayfirst: bool | None, yearfirst: bool, zo
     if len(plain := _read_plain(written, orders[:2])) == 1:
         return plain[0]
 
-    text = written.str.strip_chars()
-    text = text.str.replace(_COMPACT, "$1-$2-$3 $4").str.replace(_SAS, "$1-$2-$3 $4")
-    text = text.str.replace(r"([-./]\d+ \d\d)\.?(\d\d)\.?(\d\d)?(Z|\.\d.*| [AP]M)?$", "$1:$2:$3$4")
+    text = written.str.strip_chars().str.replace(_COMPACT, "$1-$2-$3 $4")
+    text = text.str.replace(_SAS, "$1-$2-$3 $4").str.replace(_NO_COLON, "$1:$2:$3$4")
+    text = text.str.replace(_HOUR_ALONE, "$1:00$2")
     parts = text.str.extract_groups(f"^(.*?)(?:{_CLOCK}{_ZONE}(.*))?$").struct.unnest()
     before, *clock, fraction, half, zones, after = parts.fill_null("")
     hour, minute, second, part = (("0" + x).cast(float) for x in (*clock, "." + fraction))
@@ -88,7 +95,7 @@ def _read_plain(written: pl.Series, orders: list[str]) -> list[pd.DatetimeIndex]
 
 def _as_iso(text: str, order: str, yearfirst: bool) -> str:
     """Write a date year first, if its fields come in this order. It may not be a valid one."""
-    fields = (re.findall(rf"^\W*{_DATE}[\sT_,:]*(?:at +|Uhr|[(\[].*)?$", text) or ["000"])[0]
+    fields = (re.findall(rf"^\W*{_DATE}[\sT_,:]*(?:at +|Uhr|[][()].*)?$", text) or ["000"])[0]
     order = "mdY" if fields[0].isalpha() else "dmY" if fields[1].isalpha() else order
     order = "Ymd" if yearfirst or re.match(r"\d{4}", fields[0]) else order
     year, month, day = (fields[order.index(field)] for field in "Ymd")
@@ -99,7 +106,7 @@ def _as_iso(text: str, order: str, yearfirst: bool) -> str:
 
 def _east(zone: str) -> float | None:
     """How many hours the zone is ahead of UTC, if that is known."""
-    if found := re.search(r"([-+])(\d\d?):?(\d\d)?$", zone):
+    if found := re.search(r"([-+])(\d\d?):?(\d\d)?( [A-Z]+)?$", zone):
         return int(found[1] + "1") * (int(found[2]) + int(found[3] or 0) / 60)
     return _ZONES.get(zone)
 
@@ -115,9 +122,7 @@ def label_rows(table: pd.DataFrame, time: Any) -> pd.DataFrame:
         for clock in (table.pop(name).astype(str) for name in clocks[:1]):
             times = pd.to_datetime(times.astype(str) + " " + clock, errors="coerce", format="mixed")
         if not (times.dt.year > 999).all():
-            raise ValueError(
-                f"A row of {[*parts]} is not a valid date. Pass time=False to keep them."
-            )
+            raise ValueError(f"A row of {[*parts]} is not a valid date. Pass time=False.")
         return table.drop(columns=[*parts]).set_index(times.dt.as_unit("us"))
     named = [time] if time else [n for n in table.columns if not n or TIME_NAME.match(n)]
     columns = table[named or table.columns[:1]].apply(pd.to_numeric, errors="coerce")
