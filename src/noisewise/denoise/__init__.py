@@ -46,8 +46,9 @@ def denoise_counts(
 ) -> DenoisedCounts:
     """Remove shot noise from a spectrum image (EDS, EELS, XRF) by Poisson-weighted PCA.
 
-    A line summed over a phase keeps its raw counts, to within the counting error. A phase too small
-    to clear the noise floor is erased, and a warning says where if the raw counts show it clearly.
+    A line summed over a phase keeps its raw counts, on average to within about the counting error.
+    A phase too small or faint to clear the noise floor is mixed with the others, and a warning says
+    where if the raw counts show it clearly. For an error bar, use `DenoisedCounts.measure`.
 
     Every channel keeps its total, and without `spatial` or `read_noise` so does every pixel. So
     that sums stay true, values are not clipped, and some fall below zero.

@@ -151,7 +151,7 @@ class DenoisedCounts(ResultPlots):
     maps : numpy.ndarray, shape (n_components, ...)
         How many counts each component moves in each pixel.
     groups : numpy.ndarray of int, shape (...)
-        The group of like pixels that each pixel is in. A phase is usually split among several.
+        Each pixel's group, by the composition of its neighbours. A phase usually spans several.
     group_spectra : numpy.ndarray, shape (n_groups, n_channels)
         What the components miss of each group's spectrum, at average brightness.
     eigenvalues : numpy.ndarray
