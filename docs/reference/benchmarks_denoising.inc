@@ -51,7 +51,7 @@ Are denoised sums biased?
    met = fresh[["default", "spatial"]].le(np.where(fresh.counts_per_pixel < 40, 3, 2), axis=0).sum()
    film = pd.DataFrame(accuracy["support_film"]).set_index("cube").T
 
-Seldom, if every phase has a component of its own. Each line was summed over each phase, and
+By default seldom, if every phase has a component of its own. Each line was summed over each phase, and
 averaged over 20 scans. The table gives the worst of those sums, as its distance from the truth in
 counting errors. The target is at most 3 errors at a dose of 10, and 2 at higher doses. A star marks
 a miss. The squared error, as a multiple of HyperSpy's, is in brackets.
@@ -72,8 +72,8 @@ grains about 12 or 5 pixels wide, particles 6 wide, layers 3 wide, or single sca
        "Spatial": cells("spatial"),
    })
 
-The method was developed on those, and on the real maps. Afterwards it was run on new specimens of 2
-to 5 phases, many of them only a pixel or two wide, at doses of 10 and 40.
+The method was developed on those, on the real maps, and on patterns of 2 to 5 phases, many only a
+pixel or two wide. Afterwards it was run on such patterns with new spectra, at doses of 10 and 40.
 
 - **Above the floor**, the default met the target in :val:`met.default` of :val:`len(fresh)` cases,
   and the spatial step in :val:`met.spatial`. The worst biases were :val:`fresh.default.max():.0f` and

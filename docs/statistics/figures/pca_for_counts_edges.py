@@ -15,14 +15,14 @@ shapes = matrix + stripes[:, None] * (cuboid - matrix)
 reader = np.linalg.pinv(np.stack([matrix, cuboid]) / np.sqrt(matrix))[:, 1] / np.sqrt(matrix)
 
 _, axes = plt.subplots(2, figsize=(6, 4.6), sharex=True)
-thinnest, rise = {}, {}
+thinnest, overshoot = {}, {}
 for ax, counts_per_pixel in zip(axes, (10, 100), strict=True):
     counts = np.random.default_rng(0).poisson(counts_per_pixel * shapes, size=(128, 64, 256))
     cube = denoise_counts(counts, spatial=True).denoised
     # Averaging along the stripes takes away the noise and leaves the blur.
     profile = cube.mean(axis=0) @ reader / counts_per_pixel
     thinnest[counts_per_pixel] = profile[55]
-    rise[counts_per_pixel] = profile[6] - profile[5]
+    overshoot[counts_per_pixel] = profile.max() - 1
     ax.stairs(stripes, np.arange(65) - 0.5, fill=True, color=style.FAINT)
     ax.plot(profile, ".-", color=style.BLUE, linewidth=1.3)
     ax.set(title=f"{counts_per_pixel} counts in a spectrum", ylabel="share of cuboid")
