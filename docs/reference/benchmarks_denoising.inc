@@ -8,7 +8,7 @@ How close does denoising come to the truth?
    simulated, fept = pd.DataFrame(accuracy["simulated"]), pd.DataFrame(accuracy["fept"])
    assert pd.concat([simulated, fept]).default_worst_ratio.max() < 1
 
-It comes closer than HyperSpy by default, and much closer with ``spatial=True``. The peer is the
+It comes closer than the peer, and much closer with ``spatial=True``. The peer is the
 Poisson-weighted PCA of HyperSpy :val:`accuracy["hyperspy_version"]`, given whichever rank suits
 each cube best. :func:`~noisewise.denoise_counts` chooses its own.
 
@@ -51,9 +51,8 @@ Are denoised sums biased?
    met = fresh[["default", "spatial"]].le(np.where(fresh.counts_per_pixel < 40, 3, 2), axis=0).sum()
    film = pd.DataFrame(accuracy["support_film"]).set_index("cube").T
 
-By default seldom, if every phase has a component of its own. Each line was summed over each phase, and
-averaged over 20 scans. The table gives the worst of those sums, as its distance from the truth in
-counting errors. The target is at most 3 errors at a dose of 10, and 2 at higher doses. A star marks
+By default seldom, above the floor. Each line was summed over each phase, and averaged over 20 scans.
+The table gives the worst bias, in counting errors. The target is at most 3 errors at a dose of 10, and 2 at higher doses. A star marks
 a miss. The squared error, as a multiple of HyperSpy's, is in brackets.
 
 The alloy is the tutorial's own, with sharp or blended edges. The others have random spectra, in
@@ -72,27 +71,27 @@ grains about 12 or 5 pixels wide, particles 6 wide, layers 3 wide, or single sca
        "Spatial": cells("spatial"),
    })
 
-The method was developed on those, on the real maps, and on patterns of 2 to 5 phases, many only a
-pixel or two wide. Afterwards it was run on such patterns with new spectra, at doses of 10 and 40.
+The method was developed on those, the real maps, and fine patterns of 2 to 5 phases. We then tried
+such patterns with new spectra, at doses of 10 and 40.
 
 - **Above the floor**, the default met the target in :val:`met.default` of :val:`len(fresh)` cases,
   and the spatial step in :val:`met.spatial`. The worst biases were :val:`fresh.default.max():.0f` and
   :val:`fresh.spatial.max():.0f` errors.
 - **Below the floor**, phases are mixed, and the bias reached :val:`under.spatial.max():.0f`.
-- **One scan** is less sure than the average. Its least steady sum typically scatters by
+- **From scan to scan**, the least steady sum typically scatters by
   :val:`fresh.default_scatter.median():.1f` counting errors, or
   :val:`fresh.spatial_scatter.median():.1f` with the spatial step.
-- **Part of a phase** is less protected. Without the edge pixels of the alloy, grains and particles,
-  the bias reaches :val:`inside.default.max():.1f`, or :val:`inside.spatial.max():.1f` with the
+- **Without their edge pixels**, sums over the alloy, grains and particles are biased by up
+  to :val:`inside.default.max():.1f`, or :val:`inside.spatial.max():.1f` with the
   spatial step.
 
-In the real maps, the iron line was summed over the support film, as outlined from the other half of
-the counts. Around the core-shell particles, the raw sum is :val:`film.core_shell["raw"]:,.0f`, the
-default gives :val:`film.core_shell["default"]:,.0f` and the spatial step
+In the real maps, iron was summed over the support film, outlined from the other half of the counts.
+Around the core-shell particles, the raw, default and spatial sums are
+:val:`film.core_shell["raw"]:,.0f`, :val:`film.core_shell["default"]:,.0f` and
 :val:`film.core_shell["spatial"]:,.0f`. Around the bare cores they are
 :val:`film.bare_core["raw"]:,.0f`, :val:`film.bare_core["default"]:,.0f` and
-:val:`film.bare_core["spatial"]:,.0f`. :meth:`~noisewise.denoise.DenoisedCounts.measure` adds up raw
-counts, so denoising does not bias it.
+:val:`film.bare_core["spatial"]:,.0f`. :meth:`~noisewise.denoise.DenoisedCounts.measure` avoids all
+this by summing raw counts.
 
 What does denoising cost in resolution?
 ---------------------------------------
@@ -101,8 +100,7 @@ What does denoising cost in resolution?
 
    resolution = pd.DataFrame(accuracy["resolution"])
 
-Both modes use neighbouring pixels, so they blur a faint edge. With ``shrink=False`` no neighbours
-are mixed, as in HyperSpy's PCA.
+Both modes blur a faint edge. With ``shrink=False`` no neighbours are mixed, as in HyperSpy.
 
 Width is the distance in pixels over which a straight edge rises from :given:`10%` to :given:`90%`;
 a perfect edge reads :given:`0.8`. The last two columns are the contrast kept across that edge, and
