@@ -46,6 +46,20 @@ def test_the_inside_of_a_phase_keeps_its_sums_too(kind):
     assert bias_of(truth, [binary_erosion(each, border_value=1) for each in regions], windows) < 2
 
 
+@pytest.mark.parametrize("read_noise", [0, 0.3])
+@pytest.mark.parametrize(("spatial", "most"), [(False, 0.85), (True, 0.5)])
+def test_vacuum_beside_the_specimen_does_not_spoil_the_smoothing(spatial, most, read_noise):
+    truth = specimens.specimen("fine grains", 15, n_channels=256)[0]
+    truth[:, :21] = 0
+    for rng in map(np.random.default_rng, range(3)):
+        readings = rng.poisson(truth) + rng.normal(0, read_noise, truth.shape)
+        ours, whole = (
+            np.nanmean((denoise_counts(readings, read_noise=read_noise, **o).denoised - truth) ** 2)
+            for o in ({"spatial": spatial}, {"shrink": False})
+        )
+        assert ours < most * whole
+
+
 @pytest.mark.parametrize("kind", ["alloy", "scattered"])
 def test_a_table_without_positions_keeps_its_sums(kind):
     assert worst_bias(kind, 40, reshape=(-1, 256)) < 2

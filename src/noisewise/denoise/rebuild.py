@@ -46,7 +46,9 @@ def shrink_scores(fit: Fit, shrink: bool, spatial: bool) -> Model:
         """The smoothed maps with each group's sum restored, and the steps at their edges."""
         pair = np.array([scores, variances.clip(min=0)], cube.dtype).take(places, 2)
         images = smooth_maps(pair[0], pair[1], 16 if spatial else 8)
-        composition = (images[1:] * reciprocal(images[0])).astype(cube.dtype)
+        # Vacuum has no composition, and its noise must not pass for edges.
+        brightness = images[0].clip(min=images[0].mean() / 4)
+        composition = (images[1:] * reciprocal(brightness)).astype(cube.dtype)
         spread = np.sum(_box(composition**2, 3) - _box(composition, 3) ** 2, axis=0)
         maps = np.where(is_whole[:, None], scores, images.reshape(scores.shape) * ~dead)
         maps[0], edges = maps[0].clip(min=0), spread.ravel().clip(min=0) ** EDGE_POWER
@@ -118,11 +120,14 @@ def give_back(model: Model, scores: np.ndarray, raw_sums: np.ndarray) -> Model:
     missing, noise = uniform_filter1d([raw_sums - fitted, variance], span)
     missing *= 1 - 1 / (span * missing**2 * reciprocal(noise)).clip(min=1)
     missing *= share * reciprocal(uniform_filter1d(share, span))
+    # A pixel's share goes by its brightness, which in vacuum is only read noise.
+    brightness, swing = group_sums(model.groups, np.array([model.maps[0], np.abs(model.maps[0])]))
+    missing[brightness < swing / 2] = variance[brightness < swing / 2] = 0
     # What is left out must not change the total of a group or of a channel. Bright cells absorb it.
     for axis in (1, 0) * 8:
         owed = (raw_sums - fitted - missing).sum(axis=0) if axis == 0 else -missing.sum(1)[:, None]
         missing += owed * variance * reciprocal(variance.sum(axis, keepdims=True))
-    missing *= reciprocal(np.bincount(model.groups, model.maps[0]))[:, None]
+    missing *= reciprocal(brightness)[:, None]
     return replace(model, spectra=np.vstack([model.spectra, missing]))
 
 
