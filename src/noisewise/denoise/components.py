@@ -20,6 +20,7 @@ from noisewise.denoise.noise import (
     measure_weights,
     noise_floor,
     reciprocal,
+    signal_share,
     signal_variance,
     spread_bins,
     without_axes,
@@ -311,7 +312,7 @@ def _details(cube: Cube, weights: Weights, readers: np.ndarray) -> np.ndarray:
     details = fitted - coarse * share
     energy = bin_channels(details**2 * reciprocal(np.outer(inverse.diagonal(), share)), width)
     energy = uniform_filter1d(energy / (width - 1), 3, axis=1)
-    return details * spread_bins(1 - 1 / energy.clip(min=1), width, len(share))
+    return details * spread_bins(signal_share(energy), width, len(share))
 
 
 def dose_to_clear_floor(

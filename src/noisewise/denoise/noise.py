@@ -233,6 +233,11 @@ def spread_bins(binned: np.ndarray, width: int, n_channels: int) -> np.ndarray:
     return np.repeat(binned, width, axis=-1)[..., :n_channels]
 
 
+def signal_share(z_squared: np.ndarray) -> np.ndarray:
+    """The shrinkage factor ``v / (v + 1)``, with a squared z-score standing for ``v + 1``."""
+    return 1 - 1 / z_squared.clip(min=1)
+
+
 def reciprocal(values: Any) -> np.ndarray:
     """``1 / values``, and zero for an empty pixel or channel."""
     return np.divide(1, values, out=np.zeros(np.shape(values)), where=values > 0)

@@ -11,7 +11,7 @@ from scipy.ndimage import distance_transform_edt, uniform_filter, uniform_filter
 from noisewise._ranges import whole
 from noisewise.blocks import row_slices
 from noisewise.denoise.components import DRAWN, Fit
-from noisewise.denoise.noise import reciprocal
+from noisewise.denoise.noise import reciprocal, signal_share
 from noisewise.denoise.residuals import Model, group_sums
 
 GROUPS_A_PHASE = 4
@@ -56,19 +56,20 @@ def shrink_scores(fit: Fit, shrink: bool, spatial: bool) -> Model:
         lost = group_sums(groups, scores - maps) * reciprocal(np.bincount(groups, maps[0]))
         return maps + lost.take(groups, 1) * maps[0], steps * edges
 
-    # Taking one count out of some pixels shows how much of the noise gets through.
-    is_drawn = found.drawn >= 0
-    counts = found.readers(n_clear - 1).take(found.drawn, 1) * is_drawn
     smooth, steps = smoothed(scores, variances)
-    smooth_less, steps_less = smoothed(scores - counts, variances - counts**2)
-    probe = np.where(is_drawn, counts * scores[0] / DRAWN, -scores / (1 - DRAWN))
-    noise = variances.sum(axis=1)
-    probe *= (noise * reciprocal(np.sum(probe * counts, axis=1)))[:, None]
-    passed = probe @ (smooth - smooth_less).T, probe @ (steps - steps_less).T
-    moves = _best_moves(scores, noise, smooth, steps, *passed)
+    moves = pulls = ~is_whole[:, None] * (1.0 if spatial else shrink / 2)
+    pulls[0] = spatial
+    if pulls.any():
+        # Taking one count out of some pixels shows how much of the noise gets through.
+        is_drawn = found.drawn >= 0
+        counts = found.readers(n_clear - 1).take(found.drawn, 1) * is_drawn
+        smooth_less, steps_less = smoothed(scores - counts, variances - counts**2)
+        probe = np.where(is_drawn, counts * scores[0] / DRAWN, -scores / (1 - DRAWN))
+        noise = variances.sum(axis=1)
+        probe *= (noise * reciprocal(np.sum(probe * counts, axis=1)))[:, None]
+        passed = probe @ (smooth - smooth_less).T, probe @ (steps - steps_less).T
+        moves = pulls * _best_moves(scores, noise, smooth, steps, passed)
 
-    moves[0] *= spatial
-    moves *= ~is_whole[:, None] * (1 if spatial else shrink / 2)
     maps = np.zeros((n_maps, cube.n_pixels))
     maps[:n_clear] = scores + moves
     maps[1:n_clear] /= 1 - shrink * chance / signal / 2
@@ -76,20 +77,17 @@ def shrink_scores(fit: Fit, shrink: bool, spatial: bool) -> Model:
 
 
 def _best_moves(
-    scores: np.ndarray,
-    noise: np.ndarray,
-    smooth: np.ndarray,
-    steps: np.ndarray,
-    noise_in_smooth: np.ndarray,
-    noise_in_steps: np.ndarray,
+    scores: np.ndarray, noise: np.ndarray, smooth: np.ndarray, steps: np.ndarray, passed: tuple
 ) -> np.ndarray:
     """Add `steps` to `smooth` until it has lost no contrast, and go as far towards it as pays.
 
     Contrast is a sum of products with the true scores. The noisy scores stand in for those, less
-    the noise that the two factors share. What is owed is shrunk by its own z-score.
+    the noise that the two factors share, which `passed` holds. What is owed is shrunk by its own
+    z-score.
     """
+    noise_in_smooth, noise_in_steps = passed
     owed = scores @ (scores - smooth).T - np.diag(noise) + noise_in_smooth
-    owed *= 1 - 1 / (scores.shape[1] * owed**2 * reciprocal(np.outer(noise, noise))).clip(min=1)
+    owed *= signal_share(scores.shape[1] * owed**2 * reciprocal(np.outer(noise, noise)))
     held = (scores @ steps.T - noise_in_steps)[1:]
     by_chance = 3 * np.sqrt(noise[1:] * np.mean(steps**2, axis=1))
     np.fill_diagonal(held, np.maximum(held.diagonal(), by_chance))  # or noise would be magnified
@@ -118,7 +116,7 @@ def give_back(model: Model, scores: np.ndarray, raw_sums: np.ndarray) -> Model:
     read_variance = np.outer(np.bincount(model.groups), found.cube.read_variance)
     variance = found.level * (np.maximum(fitted, raw_sums).clip(min=0) + read_variance)
     missing, noise = uniform_filter1d([raw_sums - fitted, variance], span)
-    missing *= 1 - 1 / (span * missing**2 * reciprocal(noise)).clip(min=1)
+    missing *= signal_share(span * missing**2 * reciprocal(noise))
     missing *= share * reciprocal(uniform_filter1d(share, span))
     # A pixel's share goes by its brightness, which in vacuum is only read noise.
     brightness, swing = group_sums(model.groups, np.array([model.maps[0], np.abs(model.maps[0])]))
@@ -219,7 +217,7 @@ def _filter_scale(
         ratio = with_neighbours(difference**2) / local_noise
         # An edge in one map makes an edge in the others likelier.
         ratio = (ratio + np.minimum(ratio.mean(axis=0), 3 * ratio)) / 2
-        return difference * (1 - CAUTION / np.maximum(ratio, CAUTION))
+        return difference * signal_share(ratio / CAUTION)
 
     bands = [maps]  # the average along every axis will come first, and then the differences
     for axis in axes:
