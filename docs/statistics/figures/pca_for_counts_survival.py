@@ -37,9 +37,9 @@ ax.plot(places[warned], 100 * kept[warned], "x", color=style.INK, label="warning
 ax.legend(loc="lower right")
 for multiple, label in {1: "predicted threshold", 3: "three times that"}.items():
     ax.axvline(multiple * threshold, color=style.ORANGE, linestyle="--", linewidth=1.2)
-    ax.text(0.97 * multiple * threshold, 118, label, color=style.ORANGE, ha="right")
+    ax.text(0.97 * multiple * threshold, 60, label, color=style.ORANGE, ha="right")
 ax.axhline(100, color=style.FAINT, zorder=0)
-ax.set(xscale="log", xlabel="counts in each pixel of the precipitate", ylim=(0, 128))
+ax.set(xscale="log", xlabel="counts in each pixel of the precipitate", ylim=(0, None))
 ax.set_ylabel("Nb L counts kept (% of truth)")
 ax.set_xticks([25, 50, 100, 200, 400], [25, 50, 100, 200, 400])
 ax.minorticks_off()
